@@ -1,0 +1,60 @@
+//! How a frontend hands facts to the producer: on demand, with hints that are never premises.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use crate::digest::Digest;
+use crate::facts::{Class, Local, Method, Name};
+use crate::source::MethodSource;
+
+/// Every answer depends on the sources and the configuration alone, never on what was asked before.
+pub trait Program: Sync {
+    /// Has an answer for every callee of every unit that it gives.
+    fn method(&self, name: &str) -> Option<&Unit>;
+
+    /// Has an answer for every class that a unit or [`Program::classes_of`] names.
+    fn class(&self, name: &str) -> Option<&Class>;
+
+    /// The concrete classes that a value of this type can have, itself first. Where the sources
+    /// hold none, a stand-in for an outside class.
+    fn classes_of(&self, name: &str) -> Vec<Name>;
+
+    /// The methods that may call this one, if no other code can.
+    fn callers(&self, method: &str) -> Option<Vec<Name>>;
+
+    /// The methods that may assign this field, if no other code can.
+    fn writers(&self, field: &str) -> Option<Vec<Name>>;
+
+    fn field(&self, name: &str) -> FieldHints;
+
+    fn file_digest(&self, path: &str) -> Option<Digest>;
+}
+
+#[derive(Clone, Debug)]
+pub struct Unit {
+    pub method: Method,
+    /// Absent for contracts of the catalogue, dispatch tables and other code with no place.
+    pub source: Option<MethodSource>,
+    pub hints: MethodHints,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct MethodHints {
+    /// The class that declares the method.
+    pub owner: Option<Name>,
+    /// Whether local 0 is `this`.
+    pub has_receiver: bool,
+    pub is_constructor: bool,
+    /// The locals of an enum type that is not a set of flags, with its declared values.
+    pub enums: Vec<(Local, Arc<[i128]>)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct FieldHints {
+    /// The values that a contract's field plausibly has before any replayed call.
+    pub entry_range: Option<RangeInclusive<i128>>,
+    /// Whether a contract's field, or the elements of the object in it, is outside data.
+    pub is_input: bool,
+    /// Whether a lambda, an event handler or an interlocked operation writes it.
+    pub is_shared: bool,
+}
