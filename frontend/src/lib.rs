@@ -1,3 +1,13 @@
-//! See docs/architecture.md.
+//! C# source to facts. Data flows one way: `workspace` finds and decodes the files, `syntax`
+//! outlines them, `symbols` resolves their declarations, and bodies are lowered on demand.
+//!
+//! This crate never decides a verdict.
 
 pub mod catalogue;
+mod sources;
+pub mod symbols;
+pub mod syntax;
+pub mod workspace;
+
+pub use sources::{Sites, Sources, Suppression, SuppressionKind, load};
+pub use workspace::Options;
