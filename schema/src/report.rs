@@ -12,6 +12,8 @@ pub const FINDINGS_FILE: &str = "findings.json";
 pub const SARIF_FILE: &str = "findings.sarif";
 pub const FACTS_FILE: &str = "facts.cbor";
 pub const DERIVATIONS_FOLDER: &str = "derivations";
+/// Exists from the start of a run until its bundle is whole, so the gate refuses a failed run.
+pub const UNFINISHED_FOLDER: &str = ".unfinished";
 /// The key of a SARIF result's `partialFingerprints` that holds [`Claim::fingerprint`].
 pub const SARIF_FINGERPRINT: &str = "ownProgress/v1";
 
