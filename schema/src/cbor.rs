@@ -1,35 +1,55 @@
 //! Canonical CBOR: one byte string for each value.
+//!
+//! ciborium writes a struct's fields as they are declared, so every encoded type declares them in
+//! the canonical order of keys: shorter names first, then alphabetically. A test holds them to it.
 
-use ciborium::Value;
+use std::io::Read;
+
+use ciborium::de::Error;
+use ciborium_ll::{Decoder, Header};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::limits::Limit;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CborError {
     #[error("cannot encode: {0}")]
     Unencodable(String),
+    #[error("{0}")]
+    Malformed(String),
+    #[error("more than {0}")]
+    Exceeded(Limit),
 }
 
 pub fn encode(value: &impl Serialize) -> Result<Vec<u8>, CborError> {
-    let mut tree =
-        Value::serialized(value).map_err(|error| CborError::Unencodable(error.to_string()))?;
-    sort_keys(&mut tree);
     let mut bytes = Vec::new();
-    ciborium::into_writer(&tree, &mut bytes)
+    ciborium::into_writer(value, &mut bytes)
         .map_err(|error| CborError::Unencodable(error.to_string()))?;
     Ok(bytes)
 }
 
-/// Every key is text, and shorter text has the smaller encoding.
-fn sort_keys(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(sort_keys),
-        Value::Map(entries) => {
-            fn rank(key: &Value) -> Option<(usize, &str)> {
-                key.as_text().map(|text| (text.len(), text))
-            }
-            entries.sort_by(|(left, _), (right, _)| rank(left).cmp(&rank(right)));
-            entries.iter_mut().for_each(|(_, item)| sort_keys(item));
+/// Reads one value. It accepts more than the canonical encoding, and ignores what follows.
+pub fn decode<T: DeserializeOwned>(reader: impl Read) -> Result<T, CborError> {
+    ciborium::de::from_reader_with_recursion_limit(reader, Limit::Nesting.max()).map_err(|error| {
+        match error {
+            Error::Io(error) => CborError::Malformed(format!("it ends too soon ({error})")),
+            Error::Syntax(offset) => CborError::Malformed(format!("no CBOR at byte {offset}")),
+            Error::Semantic(_, message) => CborError::Malformed(message),
+            Error::RecursionLimitExceeded => CborError::Exceeded(Limit::Nesting),
         }
-        _ => {}
-    }
+    })
+}
+
+/// For each data item up to the first fault, its length if it is a string, else 0. This allocates
+/// nothing, so it can tell what decoding would cost.
+pub fn string_lengths(mut bytes: &[u8]) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let length = match Decoder::from(&mut bytes).pull().ok()? {
+            Header::Text(Some(length)) | Header::Bytes(Some(length)) => length,
+            _ => 0,
+        };
+        bytes = bytes.get(length..)?;
+        Some(length)
+    })
 }

@@ -1,8 +1,10 @@
 //! The certificate: the cited facts, one concrete witness, and claims about its replay.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
-use crate::cbor::{self, CborError};
+use crate::cbor::CborError;
 use crate::digest::Digest;
 use crate::facts::{BlockId, Facts, Local, Name};
 use crate::source::{MethodSource, SourceFile};
@@ -15,48 +17,52 @@ pub type ObjectId = u32;
 pub const STATICS: ObjectId = 0;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Certificate {
-    pub schema: String,
-    pub vocabulary: String,
+    pub body: Body,
     /// The digest of `body`.
     pub digest: Digest,
-    pub body: Body,
+    pub schema: String,
+    pub vocabulary: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Body {
     pub facts: Facts,
-    pub facts_digest: Digest,
-    pub sources: Vec<MethodSource>,
     pub files: Vec<SourceFile>,
-    pub witness: Witness,
     pub steps: Vec<Step>,
+    pub sources: Vec<MethodSource>,
+    pub witness: Witness,
+    pub facts_digest: Digest,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Witness {
-    /// The method in which the replay starts: the head's own, or one that leads to it.
-    pub entry: Name,
-    pub arguments: Vec<Value>,
-    /// The classes of objects 1, 2 and so on.
-    pub objects: Vec<Name>,
-    /// The whole entry state. Every other cell is unknown.
-    pub cells: Vec<(Cell, Value)>,
-    /// What each outside operation of the stem did, in order.
-    pub answers: Vec<Answer>,
     pub head: Head,
-    /// The arrival at the head, counted from 1, at which the cycle starts.
-    pub arrival: u32,
     /// The cells that stay known at the head. All others are forgotten.
     pub kept: Vec<Cell>,
+    /// The whole entry state. Every other cell is unknown.
+    pub cells: Vec<(Cell, Value)>,
+    /// The method in which the replay starts: the head's own, or one that leads to it.
+    pub entry: Name,
+    /// What each outside operation of the stem did, in order.
+    pub answers: Vec<Answer>,
+    /// The arrival at the head, counted from 1, at which the cycle starts.
+    pub arrival: u32,
+    /// The classes of objects 1, 2 and so on.
+    pub objects: Vec<Name>,
     /// The queries that the cycle asks, with their answers.
     pub queries: Vec<Query>,
     /// How many times the cycle comes back to the head.
     pub n_rounds: u32,
+    pub arguments: Vec<Value>,
 }
 
 /// Where a cycle starts: at one of a method's loops or, without one, at its entry.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Head {
     pub method: Name,
     pub loop_index: Option<u32>,
@@ -86,19 +92,22 @@ pub enum Key {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Answer {
     pub value: Value,
     pub writes: Vec<(Cell, Value)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Query {
     pub name: Name,
-    pub arguments: Vec<Value>,
     pub value: Value,
+    pub arguments: Vec<Value>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Step {
     pub id: u32,
     pub rule: Rule,
@@ -147,8 +156,59 @@ impl Certificate {
         Ok(Self {
             schema: SCHEMA.to_owned(),
             vocabulary: VOCABULARY.to_owned(),
-            digest: Digest::of(&cbor::encode(&body)?),
+            digest: Digest::of_value(&body)?,
             body,
         })
+    }
+}
+
+impl Rule {
+    /// The vocabulary's rules, in the order of the variants.
+    pub const NAMES: [&str; 8] = [
+        "FACT.LOOP_GUARD",
+        "CFG.REACHABLE",
+        "CFG.BRANCH",
+        "CFG.BACKEDGE_NO_EXIT",
+        "SUMMARY.OUTCOME_PROGRESS",
+        "PROGRESS.NONE",
+        "PRG001.INTRO",
+        "PRG002.INTRO",
+    ];
+
+    pub fn name(&self) -> &'static str {
+        Self::NAMES[match self {
+            Self::LoopGuard { .. } => 0,
+            Self::Reachable { .. } => 1,
+            Self::Branch { .. } => 2,
+            Self::BackedgeNoExit { .. } => 3,
+            Self::OutcomeProgress { .. } => 4,
+            Self::ProgressNone { .. } => 5,
+            Self::Prg001Intro { .. } => 6,
+            Self::Prg002Intro { .. } => 7,
+        }]
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unknown => write!(formatter, "an unknown value"),
+            Self::Null => write!(formatter, "null"),
+            Self::Int(number) => write!(formatter, "{number}"),
+            Self::Ref(object) => write!(formatter, "object {object}"),
+            Self::Address(cell) => write!(formatter, "the address of {cell}"),
+        }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(object, key) = self;
+        match key {
+            Key::Local(local) => write!(formatter, "local {local} of frame {object}"),
+            Key::Field(field) => write!(formatter, "field {field} of object {object}"),
+            Key::Length => write!(formatter, "the length of object {object}"),
+            Key::Element(index) => write!(formatter, "element {index} of object {object}"),
+        }
     }
 }

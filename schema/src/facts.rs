@@ -16,32 +16,35 @@ pub type BlockId = u32;
 
 /// A set of units, each list in ascending order of name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Facts {
-    pub methods: Vec<Method>,
     pub classes: Vec<Class>,
+    pub methods: Vec<Method>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Class {
     pub name: Name,
-    /// Every base class and interface, direct or not.
-    pub supertypes: Vec<Name>,
     /// Whether an object can be of exactly this class.
     pub concrete: bool,
     /// Whether its objects, like strings, never change once built and hold no references.
     pub immutable: bool,
+    /// Every base class and interface, direct or not.
+    pub supertypes: Vec<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Method {
     pub name: Name,
+    pub loops: Vec<Loop>,
+    /// A call starts at block 0.
+    pub blocks: Vec<Block>,
+    pub locals: Vec<Type>,
     pub origin: Origin,
     /// The first locals are the parameters, and a receiver is the first of those.
     pub n_parameters: u32,
-    pub locals: Vec<Type>,
-    /// A call starts at block 0.
-    pub blocks: Vec<Block>,
-    pub loops: Vec<Loop>,
 }
 
 /// Who vouches for a method's body.
@@ -87,6 +90,7 @@ pub enum IntType {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Block {
     pub ops: Vec<Op>,
     pub exit: Exit,
@@ -211,6 +215,7 @@ pub enum BinaryOp {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Loop {
     /// Tells this loop from the others of its method, and survives edits around it.
     pub key: Name,
@@ -223,15 +228,16 @@ pub struct Loop {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Measure {
     /// The expression with its spacing normalised, such as `queue.Count`.
     pub text: Name,
-    /// How it must move for the loop to end.
-    pub direction: Direction,
     /// The block whose branch tests it.
     pub block: BlockId,
     /// The local that holds its value at that branch.
     pub local: Local,
+    /// How it must move for the loop to end.
+    pub direction: Direction,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,6 +7,7 @@
 pub mod cbor;
 pub mod certificate;
 pub mod digest;
+pub mod extraction;
 pub mod facts;
 pub mod limits;
 pub mod program;
