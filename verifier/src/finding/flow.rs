@@ -13,8 +13,10 @@ use crate::kernel::{Event, Site};
 const MAX_FLOW_STEPS: usize = 48;
 const MAX_ROUTE_MARKS: usize = 8;
 
-/// For each site, its marks with the path of their file.
-pub struct Marks<'a>(BTreeMap<(&'a str, BlockId, u32), Vec<(&'a Name, &'a Mark)>>);
+/// A mark, with the path of its file.
+type Placed<'a> = (&'a Name, &'a Mark);
+
+pub struct Marks<'a>(BTreeMap<(&'a str, BlockId, u32), Vec<Placed<'a>>>);
 
 impl<'a> Marks<'a> {
     pub fn new(sources: &'a [MethodSource]) -> Self {
@@ -28,7 +30,7 @@ impl<'a> Marks<'a> {
         Self(marks)
     }
 
-    fn at(&self, site: &'a Site) -> impl Iterator<Item = (&'a Name, &'a Mark)> {
+    fn at(&self, site: &'a Site) -> impl Iterator<Item = Placed<'a>> {
         self.0
             .get(&(&*site.method, site.block, site.op))
             .into_iter()
@@ -36,7 +38,7 @@ impl<'a> Marks<'a> {
             .copied()
     }
 
-    fn call_at(&self, site: &'a Site) -> Option<(&'a Name, &'a Mark)> {
+    fn call_at(&self, site: &'a Site) -> Option<Placed<'a>> {
         self.at(site).find(|(_, mark)| mark.kind == MarkKind::Call)
     }
 

@@ -1,6 +1,6 @@
 //! From bytes to a body: limits, version, canonical encoding, digests and the side table.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use prg_schema::cbor;
 use prg_schema::certificate::{Body, Certificate, Rule, SCHEMA, VOCABULARY};
@@ -88,7 +88,7 @@ fn check_order<T>(list: &'static str, items: &[T], name: fn(&T) -> &Name) -> Res
     )
 }
 
-/// The side table is no premise, but a finding needs its place, and an auditor its files.
+/// The side table is no premise, but a finding needs its place.
 fn check_side_table(body: &Body) -> Result<(), Error> {
     let methods = body.facts.methods.iter();
     let n_loops: BTreeMap<_, _> = methods.map(|it| (&it.name, it.loops.len())).collect();
@@ -102,11 +102,5 @@ fn check_side_table(body: &Body) -> Result<(), Error> {
         .sources
         .iter()
         .any(|source| source.method == body.witness.head.method);
-    ensure(has_head, || Error::BadSideTable("lacks the head's method"))?;
-
-    let paths: BTreeSet<_> = body.sources.iter().map(|source| &source.path).collect();
-    let listed = body.files.iter().map(|file| &file.path).eq(paths);
-    ensure(listed, || {
-        Error::BadSideTable("does not list exactly its own files")
-    })
+    ensure(has_head, || Error::BadSideTable("lacks the head's method"))
 }
