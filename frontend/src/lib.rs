@@ -4,10 +4,12 @@
 //! This crate never decides a verdict.
 
 pub mod catalogue;
+mod program;
 mod sources;
 pub mod symbols;
 pub mod syntax;
 pub mod workspace;
 
+pub use program::CSharpProgram;
 pub use sources::{Sites, Sources, Suppression, SuppressionKind, load};
 pub use workspace::Options;
