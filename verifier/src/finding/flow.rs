@@ -88,13 +88,15 @@ impl<'a> Marks<'a> {
         if let Some(too_deep) = depths.get(MAX_FLOW_STEPS) {
             steps.retain(|(.., event)| event.depth < *too_deep || event.depth == 0);
         }
+        let told = |(path, mark, event): (_, &Mark, &Event)| {
+            step(path, mark.span, event.depth, label(mark, event))
+        };
+        let mut steps: Vec<_> = steps.into_iter().map(told).collect();
         if steps.len() > MAX_FLOW_STEPS {
             steps.drain(MAX_FLOW_STEPS / 2..steps.len() - MAX_FLOW_STEPS / 2);
+            steps[MAX_FLOW_STEPS / 2].label.insert_str(0, "... ");
         }
-        let steps = steps.into_iter();
         steps
-            .map(|(path, mark, event)| step(path, mark.span, event.depth, label(mark, event)))
-            .collect()
     }
 }
 
