@@ -7,6 +7,9 @@ use crate::digest::Digest;
 use crate::facts::{Class, Local, Method, Name};
 use crate::source::MethodSource;
 
+/// The class of an object about which nothing else is known.
+pub const ANY_CLASS: &str = "?Object";
+
 /// Every answer depends on the sources and the configuration alone, never on what was asked before.
 pub trait Program: Sync {
     /// Has an answer for every callee of every unit that it gives.

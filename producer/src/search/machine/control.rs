@@ -1,0 +1,352 @@
+//! Branches, calls, returns and exceptions, and the arrivals at the head that they lead to.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use prg_schema::facts::{BlockId, Exit, Local, Name, Operand, Origin, Test};
+
+use super::choice::{Question, Ways};
+use super::heap::{Fill, Kind, Source, Value};
+use super::trace::{Arrival, CONSTANT, Datum, Event};
+use super::{Frame, Machine, Start, Step, Stop};
+use crate::search::library::MethodId;
+use crate::search::route::{self, Goal, Landmarks, UNREACHABLE};
+use crate::search::solver::{Interval, Node};
+
+const MAX_DEPTH: usize = 32;
+
+impl<'p> Machine<'p> {
+    pub(super) fn enter_first_frame(&mut self) -> Step<()> {
+        let Start::Entry(method) = self.start else {
+            self.push_frame(self.head_method, None, Goal::BackEdge);
+            return self.enter_block(self.cycle.ok_or(Stop::DEAD_END)?.head);
+        };
+        let unit = self.library.unit(method);
+        self.path.arguments = (0..unit.method.n_parameters)
+            .map(|_| self.new_open(Source::Entry, None))
+            .collect();
+        if unit.hints.has_receiver
+            && let Some(receiver) = self.path.opens.first_mut()
+        {
+            receiver.is_not_null = true;
+        }
+        let arguments: Vec<Datum> = self
+            .path
+            .arguments
+            .iter()
+            .map(|&value| Datum {
+                value,
+                def: CONSTANT,
+            })
+            .collect();
+        let goal = if method == self.head_method && self.cycle.is_some() {
+            Goal::Head
+        } else {
+            Goal::Descend
+        };
+        self.enter_method(method, &arguments, None, goal)
+    }
+
+    pub(super) fn call(
+        &mut self,
+        result: Option<Local>,
+        callee: &Name,
+        operands: &[Operand],
+    ) -> Step<()> {
+        let method = self.library.method(callee).ok_or(Stop::DEAD_END)?;
+        let arguments: SmallVec<[Datum; 6]> = operands
+            .iter()
+            .map(|&operand| self.operand(operand))
+            .collect();
+        let is_descending = matches!(self.frame().goal, Goal::Descend | Goal::DescendOrReturn);
+        let goal = match self.cycle {
+            _ if !is_descending || !self.leading.contains(callee) => Goal::Return,
+            Some(_) => Goal::Head,
+            None => Goal::DescendOrReturn,
+        };
+        self.enter_method(method, &arguments, result, goal)
+    }
+
+    fn enter_method(
+        &mut self,
+        method: MethodId,
+        arguments: &[Datum],
+        result: Option<Local>,
+        goal: Goal,
+    ) -> Step<()> {
+        if self.path.frames.len() >= MAX_DEPTH
+            || arguments.len() != self.library.unit(method).method.n_parameters as usize
+        {
+            return Err(Stop::DEAD_END);
+        }
+        self.push_frame(method, result, goal);
+        for (local, argument) in (0..).zip(arguments) {
+            self.assign(
+                local,
+                self.resolve(argument.value),
+                [argument.def, CONSTANT],
+            )?;
+        }
+        if method == self.head_method && self.cycle.is_none() {
+            self.arrive(true);
+        }
+        self.enter_block(0)
+    }
+
+    fn push_frame(&mut self, method: MethodId, result: Option<Local>, goal: Goal) {
+        let unit = self.library.unit(method);
+        let object = self.new_object(Kind::Frame(self.path.locals.len()));
+        self.path
+            .locals
+            .resize(self.path.locals.len() + unit.method.locals.len(), CONSTANT);
+        self.path.methods.push(method);
+        let distances = self.distances(method, goal);
+        self.path.frames.push(Frame {
+            method,
+            unit,
+            object,
+            block: 0,
+            op: 0,
+            result,
+            goal,
+            distances,
+        });
+    }
+
+    fn distances(&mut self, method: MethodId, goal: Goal) -> Rc<[u32]> {
+        let landmarks = Landmarks {
+            cycle: self.cycle,
+            leading: &self.leading,
+        };
+        let unit = self.library.unit(method);
+        self.routes
+            .entry((method, goal))
+            .or_insert_with(|| route::distances(&unit.method, goal, landmarks))
+            .clone()
+    }
+
+    fn enter_block(&mut self, block: BlockId) -> Step<()> {
+        if !self.leads_on(block) {
+            return Err(Stop::DEAD_END);
+        }
+        let is_head = self.frame().method == self.head_method
+            && self.cycle.is_some_and(|cycle| cycle.head == block);
+        let back = (is_head && self.frame().goal == Goal::Head)
+            .then(|| self.distances(self.head_method, Goal::BackEdge));
+        let frame = self.path.frames.last_mut().ok_or(Stop::DEAD_END)?;
+        (frame.block, frame.op) = (block, 0);
+        if let Some(distances) = back {
+            (frame.goal, frame.distances) = (Goal::BackEdge, distances);
+        }
+        if is_head {
+            self.arrive(self.frame().goal == Goal::BackEdge);
+        }
+        if self.frame().method == self.head_method {
+            self.path.events.push(Event::Entered {
+                frame: self.frame().object,
+                block,
+            });
+        }
+        Ok(())
+    }
+
+    fn arrive(&mut self, can_start_cycle: bool) {
+        self.path.n_arrivals += 1;
+        if can_start_cycle {
+            self.path.arrivals.push(Arrival {
+                number: self.path.n_arrivals,
+                frame: self.frame().object,
+                time: self.now(),
+                n_events: self.path.events.len(),
+                n_answers: self.path.answers.len(),
+            });
+            self.path.visits.clear();
+            self.path.has_just_arrived = true;
+        }
+    }
+
+    /// Whether the current frame can still be of use once it is in this block.
+    fn leads_on(&self, block: BlockId) -> bool {
+        let frame = self.frame();
+        let may_throw_out = matches!(frame.goal, Goal::Return | Goal::DescendOrReturn);
+        frame.distances[block as usize] != UNREACHABLE || may_throw_out && self.is_caught(1)
+    }
+
+    /// Whether a frame, leaving out the innermost few, could go on after an exception.
+    fn is_caught(&self, n_left_out: usize) -> bool {
+        self.path.frames.iter().rev().skip(n_left_out).any(|frame| {
+            let handler = frame.unit.method.blocks[frame.block as usize].handler;
+            handler.is_some_and(|(block, _)| frame.distances[block as usize] != UNREACHABLE)
+        })
+    }
+
+    pub(super) fn leave_block(&mut self, exit: &Exit) -> Step<()> {
+        match *exit {
+            Exit::Jump(next) => self.enter_block(next),
+            Exit::Branch(test, then, otherwise) => self.branch(test, then, otherwise),
+            Exit::Return(operand) => self.finish_call(operand),
+            Exit::Throw(operand) => {
+                let exception = self.operand(operand);
+                let object = self.known_object(exception)?;
+                self.throw(Datum {
+                    value: Value::Ref(object),
+                    ..exception
+                })
+            }
+            Exit::Halt => Err(Stop::DEAD_END),
+        }
+    }
+
+    fn branch(&mut self, test: Test, then: BlockId, otherwise: BlockId) -> Step<()> {
+        let (question, blame) = self.ask(test)?;
+        let frame = self.frame();
+        let distances = [then, otherwise].map(|block| frame.distances[block as usize]);
+        let is_contract = frame.unit.method.origin == Origin::Catalogue;
+        let first = distances[0] <= distances[1];
+        let ways = if !self.leads_on(then) || !self.leads_on(otherwise) {
+            Ways::only(first)
+        } else if distances.contains(&UNREACHABLE) {
+            Ways {
+                first,
+                other_penalty: Some(2),
+            }
+        } else {
+            Ways::either(first)
+        };
+        let (object, block) = (frame.object, frame.block);
+        let is_inner_guard = frame.unit.method.loops.iter().any(|inner| {
+            inner.head == block && !self.cycle.is_some_and(|cycle| std::ptr::eq(cycle, inner))
+        });
+        if frame.method == self.head_method {
+            self.path.events.push(Event::Branched {
+                frame: object,
+                block,
+                tested: blame.0,
+            });
+        }
+        let holds = self.decide(question, ways)?;
+        if is_contract || is_inner_guard {
+            self.note_coincidence(question);
+        }
+        self.enter_block(if holds { then } else { otherwise })
+            .map_err(|_| blame)
+    }
+
+    /// Notes a test that has just forced a bare size to be zero: an empty buffer, an empty list.
+    fn note_coincidence(&mut self, question: Question<'p>) {
+        let Question::Holds(condition) = question else {
+            return;
+        };
+        let (base, ..) = self.solver.terms.split(condition.term);
+        if let Node::Variable(variable, int_type) = *self.solver.terms.node(base)
+            && Interval::of(int_type).high > 1
+            && self.path.variables[variable as usize].1 != Source::Input
+            && self.solver.bounds(base).high <= 0
+        {
+            self.path.events.push(Event::Coincidence);
+        }
+    }
+
+    /// Reads a test that the kernel must know. It gives what to blame if the answer is unwelcome.
+    fn ask(&mut self, Test(left, relation, right): Test) -> Step<(Question<'p>, Stop)> {
+        let (left, right) = (self.operand(left), self.operand(right));
+        self.depend_on(left)?;
+        self.depend_on(right)?;
+        Ok((
+            self.question(left.value, relation, right.value)?,
+            Stop([left.def, right.def]),
+        ))
+    }
+
+    pub(super) fn insist_on(&mut self, test: Test) -> Step<()> {
+        let (question, blame) = self.ask(test)?;
+        if self.decide(question, Ways::only(true))? {
+            Ok(())
+        } else {
+            Err(blame)
+        }
+    }
+
+    pub(super) fn require(&mut self, test: Test, class: &'p Name) -> Step<()> {
+        let (question, blame) = self.ask(test)?;
+        // A null that nothing tests for is no plausible entry state, and a stem need not fail.
+        let may_fail = matches!(question, Question::Holds(_))
+            && !self.path.arrivals.is_empty()
+            && self.is_caught(0);
+        if self.decide(
+            question,
+            if may_fail {
+                Ways::unlikely(false)
+            } else {
+                Ways::only(true)
+            },
+        )? {
+            return Ok(());
+        }
+        if !may_fail && !matches!(question, Question::Settled(_)) {
+            return Err(blame);
+        }
+        let exception = self.new_object(Kind::Made {
+            class,
+            fill: Fill::Value(Value::Unknown),
+        });
+        self.throw(Datum {
+            value: Value::Ref(exception),
+            def: CONSTANT,
+        })
+        .map_err(|_| blame)
+    }
+
+    fn throw(&mut self, exception: Datum) -> Step<()> {
+        loop {
+            let frame = self.frame();
+            if let Some((handler, local)) = frame.unit.method.blocks[frame.block as usize].handler {
+                self.assign(local, exception.value, [exception.def, CONSTANT])?;
+                return self.enter_block(handler);
+            }
+            let callee = self.pop_frame()?.method;
+            self.path.events.push(Event::Threw {
+                frame: self.frame().object,
+                callee,
+            });
+        }
+    }
+
+    fn finish_call(&mut self, operand: Option<Operand>) -> Step<()> {
+        let returned = operand.map_or(
+            Datum {
+                value: Value::Unknown,
+                def: CONSTANT,
+            },
+            |operand| self.operand(operand),
+        );
+        let Frame {
+            method: callee,
+            result,
+            ..
+        } = self.pop_frame()?;
+        let result = result
+            .map(|local| self.assign(local, returned.value, [returned.def, CONSTANT]))
+            .transpose()?;
+        if self.frame().method == self.head_method {
+            self.path.events.push(Event::Returned {
+                frame: self.frame().object,
+                callee,
+                result,
+            });
+        }
+        Ok(())
+    }
+
+    fn pop_frame(&mut self) -> Step<Frame<'p>> {
+        if !matches!(self.frame().goal, Goal::Return | Goal::DescendOrReturn) {
+            return Err(Stop::DEAD_END);
+        }
+        let frame = self.path.frames.pop().ok_or(Stop::DEAD_END)?;
+        self.path
+            .arrivals
+            .pop_if(|arrival| arrival.frame == frame.object);
+        Ok(frame)
+    }
+}

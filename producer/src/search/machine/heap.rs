@@ -1,0 +1,514 @@
+//! Symbolic memory. A part of the entry state takes shape only when the path first needs it.
+
+use smallvec::SmallVec;
+
+use prg_schema::facts::{IntType, Local, Name, Type};
+
+use super::choice::{Question, Ways};
+use super::trace::{CONSTANT, Datum, Def, DefId, Time};
+use super::{Machine, Step, Stop};
+use crate::search::library::FieldId;
+use crate::search::solver::{Condition, Interval, Term};
+
+pub type ObjectId = u32;
+pub type OpenId = u32;
+
+pub const STATICS: ObjectId = 0;
+
+/// With more elements than this that an index might equal, the index is given a fixed value.
+const MAX_ALIASES: usize = 12;
+/// An enum with wider gaps than this in all is taken to have its first value.
+const MAX_ENUM_GAPS: usize = 24;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value {
+    Unknown,
+    Null,
+    Int(Term),
+    Ref(ObjectId),
+    Address(Cell),
+    Open(OpenId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    pub object: ObjectId,
+    pub key: Key,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Local(Local),
+    Field(FieldId),
+    Length,
+    Element(Term),
+}
+
+/// Where a value that the witness chooses comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// A bare parameter or field.
+    Entry,
+    Outside,
+    Input,
+}
+
+/// A value that the witness chooses, and that nothing has yet forced to be of one kind.
+#[derive(Clone, Debug)]
+pub struct Open<'p> {
+    pub binding: Option<Value>,
+    pub types: SmallVec<[&'p str; 2]>,
+    pub is_not_null: bool,
+    pub source: Source,
+    /// The cell that it was found in.
+    pub home: Option<Key>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Object<'p> {
+    pub kind: Kind<'p>,
+    pub born: Time,
+    pub cells: SmallVec<[(Key, DefId); 4]>,
+    /// The answer and the time of the latest outside call that was handed the object.
+    pub rewrite: Option<(usize, Time, Source)>,
+    /// Whether a store may have linked it, in the kernel's sense.
+    pub is_linked: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind<'p> {
+    Statics,
+    /// Its locals start at this index of the machine's.
+    Frame(usize),
+    Witness {
+        required: SmallVec<[&'p str; 2]>,
+        excluded: Vec<&'p str>,
+        source: Source,
+    },
+    Made {
+        class: &'p Name,
+        fill: Fill<'p>,
+    },
+}
+
+/// What an absent element of a new object holds.
+#[derive(Clone, Copy, Debug)]
+pub enum Fill<'p> {
+    Value(Value),
+    Text(&'p str),
+}
+
+impl<'p> Machine<'p> {
+    pub fn now(&self) -> Time {
+        self.path.defs.len() as Time
+    }
+
+    pub fn def(&self, id: DefId) -> &Def {
+        &self.path.defs[id as usize]
+    }
+
+    pub fn object(&self, id: ObjectId) -> &Object<'p> {
+        &self.path.objects[id as usize]
+    }
+
+    pub fn resolve(&self, value: Value) -> Value {
+        match value {
+            Value::Open(id) => self.path.opens[id as usize].binding.unwrap_or(value),
+            _ => value,
+        }
+    }
+
+    pub fn datum(&self, def: DefId) -> Datum {
+        Datum {
+            value: self.resolve(self.def(def).value),
+            def,
+        }
+    }
+
+    pub fn is_immutable(&self, id: ObjectId) -> bool {
+        match &self.object(id).kind {
+            Kind::Witness { required, .. } => {
+                required.iter().any(|name| self.library.is_immutable(name))
+            }
+            Kind::Made { class, .. } => self.library.is_immutable(class),
+            Kind::Statics | Kind::Frame(_) => false,
+        }
+    }
+
+    /// Whether the kernel may take the object to reach another that can change.
+    pub fn may_be_linked(&self, id: ObjectId) -> bool {
+        let writes = self.path.answers.iter().flat_map(|answer| &answer.writes);
+        let mut chosen = self
+            .path
+            .entry_cells
+            .iter()
+            .chain(writes)
+            .filter(|(cell, _)| cell.object == id);
+        self.object(id).is_linked
+            || chosen.any(|&(_, value)| match self.resolve(value) {
+                Value::Ref(target) => !self.is_immutable(target),
+                value => matches!(value, Value::Address(_)),
+            })
+    }
+
+    /// The cell's definition, unless the witness would have to choose its value.
+    pub fn peek(&mut self, cell: Cell) -> Option<DefId> {
+        let object = self.object(cell.object);
+        if let (Kind::Frame(base), Key::Local(local)) = (&object.kind, cell.key) {
+            return Some(self.path.locals[base + local as usize]).filter(|&def| def != CONSTANT);
+        }
+        if let Some(&(_, def)) = object.cells.iter().find(|entry| entry.0 == cell.key) {
+            return Some(def);
+        }
+        let (Kind::Made { fill, .. }, Key::Element(index), None) =
+            (&object.kind, cell.key, object.rewrite)
+        else {
+            return None;
+        };
+        let born = object.born;
+        let value = match *fill {
+            Fill::Value(value) => value,
+            Fill::Text(text) => {
+                let index = usize::try_from(self.solver.terms.as_constant(index)?).ok()?;
+                self.int(text.encode_utf16().nth(index)?.into())
+            }
+        };
+        Some(self.backdate(cell, value, born, 0))
+    }
+
+    pub(super) fn int(&mut self, value: i128) -> Value {
+        Value::Int(self.solver.terms.constant(value))
+    }
+
+    pub(super) fn new_object(&mut self, kind: Kind<'p>) -> ObjectId {
+        let born = if matches!(kind, Kind::Witness { .. }) {
+            0
+        } else {
+            self.now()
+        };
+        self.path.objects.push(Object {
+            kind,
+            born,
+            cells: SmallVec::new(),
+            rewrite: None,
+            is_linked: false,
+        });
+        self.path.objects.len() as ObjectId - 1
+    }
+
+    pub(super) fn new_open(&mut self, source: Source, home: Option<Key>) -> Value {
+        self.path.opens.push(Open {
+            binding: None,
+            types: SmallVec::new(),
+            is_not_null: false,
+            source,
+            home,
+        });
+        Value::Open(self.path.opens.len() as OpenId - 1)
+    }
+
+    pub(super) fn write(&mut self, cell: Cell, value: Value, sources: [DefId; 2]) -> DefId {
+        let outside_time = self
+            .def(sources[0])
+            .outside_time
+            .max(self.def(sources[1]).outside_time);
+        self.define(Def {
+            cell,
+            value,
+            sources,
+            time: self.now(),
+            outside_time,
+        })
+    }
+
+    /// Defines what a cell has held since an earlier time.
+    pub(super) fn backdate(
+        &mut self,
+        cell: Cell,
+        value: Value,
+        time: Time,
+        outside_time: Time,
+    ) -> DefId {
+        self.define(Def {
+            cell,
+            value,
+            sources: [CONSTANT; 2],
+            time,
+            outside_time,
+        })
+    }
+
+    fn define(&mut self, def: Def) -> DefId {
+        let id = self.now();
+        self.path.defs.push(def);
+        let object = &mut self.path.objects[def.cell.object as usize];
+        if let (Kind::Frame(base), Key::Local(local)) = (&object.kind, def.cell.key) {
+            self.path.locals[base + local as usize] = id;
+        } else if let Some(entry) = object
+            .cells
+            .iter_mut()
+            .find(|entry| entry.0 == def.cell.key)
+        {
+            entry.1 = id;
+        } else {
+            object.cells.push((def.cell.key, id));
+        }
+        id
+    }
+
+    pub(super) fn read(&mut self, cell: Cell) -> Datum {
+        if let Some(def) = self.peek(cell) {
+            return self.datum(def);
+        }
+        let object = self.object(cell.object);
+        let rewrite = object.rewrite.filter(|_| cell.key != Key::Length);
+        let source = match (rewrite, &object.kind) {
+            (Some((.., source)), _) | (None, &Kind::Witness { source, .. }) => source,
+            (None, Kind::Statics) => Source::Entry,
+            (None, Kind::Frame(0)) if self.starts_at_head() => Source::Entry,
+            _ => {
+                return Datum {
+                    value: Value::Unknown,
+                    def: CONSTANT,
+                };
+            }
+        };
+        let is_input =
+            matches!(cell.key, Key::Field(field) if self.library.field_hints(field).is_input);
+        let value = self.new_open(
+            if is_input { Source::Input } else { source },
+            Some(cell.key),
+        );
+        let time = rewrite.map_or(0, |(_, time, _)| time);
+        match rewrite {
+            Some((answer, ..)) => self.path.answers[answer].writes.push((cell, value)),
+            None => self.path.entry_cells.push((cell, value)),
+        }
+        Datum {
+            value,
+            def: self.backdate(cell, value, time, time),
+        }
+    }
+
+    /// The key of an element. It is one that the object has, or surely differs from all of those.
+    pub(super) fn element_key(&mut self, object: ObjectId, index: Term) -> Step<Key> {
+        let cells = &self.object(object).cells;
+        if cells.iter().any(|entry| entry.0 == Key::Element(index)) {
+            return Ok(Key::Element(index));
+        }
+        let terms = &self.solver.terms;
+        let is_constant = terms.as_constant(index).is_some();
+        let others: SmallVec<[Term; 8]> = cells
+            .iter()
+            .filter_map(|entry| match entry.0 {
+                Key::Element(other) if !is_constant || terms.as_constant(other).is_none() => {
+                    Some(other)
+                }
+                _ => None,
+            })
+            .collect();
+        self.n_steps += others.len();
+        let mut aliases = SmallVec::<[_; 8]>::new();
+        for other in others {
+            let is_same = Condition::inside(
+                self.solver.terms.difference(index, other),
+                Interval::point(0),
+            );
+            if self.solver.decided(is_same) != Some(false) {
+                aliases.push((other, is_same));
+            }
+        }
+        let bounds = self.solver.bounds(index);
+        let is_text = matches!(
+            self.object(object).kind,
+            Kind::Made {
+                fill: Fill::Text(_),
+                ..
+            }
+        );
+        if !is_constant && (is_text || aliases.len() > MAX_ALIASES || bounds.low == bounds.high) {
+            let fixed = self.pin(index)?;
+            return self.element_key(object, fixed);
+        }
+        for (other, is_same) in aliases {
+            if self.decide(Question::Holds(is_same), Ways::unlikely(true))? {
+                return Ok(Key::Element(other));
+            }
+        }
+        Ok(Key::Element(index))
+    }
+
+    /// Fixes a term to the value that it has in the model.
+    pub fn pin(&mut self, term: Term) -> Step<Term> {
+        let value = self.solver.value(term);
+        self.insist(Condition::inside(term, Interval::point(value)))?;
+        Ok(self.solver.terms.constant(value))
+    }
+
+    pub(super) fn insist(&mut self, condition: Condition) -> Step<()> {
+        if self.solver.assert(condition) {
+            Ok(())
+        } else {
+            Err(Stop::DEAD_END)
+        }
+    }
+
+    /// Makes a value fit a local's type, giving shape to an open one.
+    pub(super) fn fit(
+        &mut self,
+        value: Value,
+        local_type: &'p Type,
+        members: Option<&[i128]>,
+    ) -> Step<Value> {
+        match (value, local_type) {
+            (Value::Unknown, _)
+            | (_, Type::Any)
+            | (Value::Null, Type::Ref(_))
+            | (Value::Address(_), Type::Address) => {}
+            (Value::Int(term), Type::Int(int_type)) => {
+                let range = Interval::of(*int_type);
+                if !range.covers(self.solver.terms.range(term)) {
+                    self.insist(Condition::inside(term, range))?;
+                }
+            }
+            (Value::Ref(object), Type::Ref(class)) => {
+                if !self.narrow(object, class, true) {
+                    return Err(Stop::DEAD_END);
+                }
+            }
+            (Value::Open(id), Type::Int(int_type)) => {
+                return self.bind_int(id, *int_type, members).map(Value::Int);
+            }
+            (Value::Open(id), Type::Ref(class)) => {
+                let open = &mut self.path.opens[id as usize];
+                if !open.types.contains(&&**class) {
+                    open.types.push(class);
+                }
+                if open.is_not_null {
+                    return Ok(Value::Ref(self.bind_object(id)));
+                }
+            }
+            (Value::Open(id), Type::Address) => {
+                // The caller's variable is stood in for by a static that nothing else names.
+                let key = Key::Field(self.library.field(&format!("ref#{id}").into()));
+                let address = Value::Address(Cell {
+                    object: STATICS,
+                    key,
+                });
+                self.path.opens[id as usize].binding = Some(address);
+                self.path.caller_variables.push(key);
+                return Ok(address);
+            }
+            _ => return Err(Stop::DEAD_END),
+        }
+        Ok(value)
+    }
+
+    pub(super) fn bind_int(
+        &mut self,
+        id: OpenId,
+        int_type: IntType,
+        members: Option<&[i128]>,
+    ) -> Step<Term> {
+        let Open {
+            source,
+            home,
+            ref types,
+            ..
+        } = self.path.opens[id as usize];
+        if !types.is_empty() {
+            return Err(Stop::DEAD_END);
+        }
+        let is_element = matches!(home, Some(Key::Element(_)));
+        let is_character = is_element && int_type == IntType::U16;
+        let is_input = is_character || is_element && int_type == IntType::U8;
+        let term = self
+            .solver
+            .new_variable(int_type, if is_character { b'a'.into() } else { 0 });
+        self.path
+            .variables
+            .push((term, if is_input { Source::Input } else { source }));
+        self.path.opens[id as usize].binding = Some(Value::Int(term));
+        if let Some(Key::Field(field)) = home
+            && let Some(range) = self.library.field_hints(field).entry_range.clone()
+        {
+            self.insist(Condition::inside(
+                term,
+                Interval::new(*range.start(), *range.end()),
+            ))?;
+        }
+        if let Some(members) = members.filter(|_| source != Source::Input) {
+            self.confine(term, members)?;
+        }
+        Ok(term)
+    }
+
+    fn confine(&mut self, term: Term, members: &[i128]) -> Step<()> {
+        let mut members = members.to_vec();
+        members.sort_unstable();
+        let is_gap = |pair: &&[i128]| pair[1] - pair[0] > 1;
+        if members.windows(2).filter(is_gap).count() > MAX_ENUM_GAPS {
+            members.truncate(1);
+        }
+        let (Some(&low), Some(&high)) = (members.first(), members.last()) else {
+            return Ok(());
+        };
+        self.insist(Condition::inside(term, Interval::new(low, high)))?;
+        for pair in members.windows(2).filter(is_gap) {
+            self.insist(
+                Condition::inside(term, Interval::new(pair[0] + 1, pair[1] - 1)).holds_if(false),
+            )?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn bind_object(&mut self, id: OpenId) -> ObjectId {
+        let Open {
+            source, ref types, ..
+        } = self.path.opens[id as usize];
+        let object = self.new_object(Kind::Witness {
+            required: types.clone(),
+            excluded: Vec::new(),
+            source,
+        });
+        self.path.opens[id as usize].binding = Some(Value::Ref(object));
+        object
+    }
+
+    /// Makes an object be, or not be, of a class, if it can.
+    pub(super) fn narrow(&mut self, object: ObjectId, class: &'p str, is_of_class: bool) -> bool {
+        match &mut self.path.objects[object as usize].kind {
+            Kind::Made { class: own, .. } => {
+                (***own == *class || self.library.is_subtype(own, class)) == is_of_class
+            }
+            Kind::Witness {
+                required, excluded, ..
+            } => {
+                if required
+                    .iter()
+                    .any(|name| self.library.is_subtype(name, class))
+                {
+                    return is_of_class;
+                }
+                if excluded.contains(&class) {
+                    return !is_of_class;
+                }
+                let (mut more_required, mut more_excluded) = (required.clone(), excluded.clone());
+                if is_of_class {
+                    more_required.push(class)
+                } else {
+                    more_excluded.push(class)
+                }
+                let is_possible = self
+                    .library
+                    .class_between(&more_required, &more_excluded)
+                    .is_some();
+                if is_possible {
+                    (*required, *excluded) = (more_required, more_excluded);
+                }
+                is_possible
+            }
+            Kind::Statics | Kind::Frame(_) => false,
+        }
+    }
+}

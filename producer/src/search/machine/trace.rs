@@ -1,0 +1,84 @@
+//! What a path did: each value with those it came from, and the events that a cycle is judged by.
+
+use smallvec::SmallVec;
+
+use prg_schema::facts::{BlockId, Effect};
+
+use super::heap::{Cell, ObjectId, Value};
+use crate::search::library::MethodId;
+
+/// The number of definitions made so far. The entry state is from time 0.
+pub type Time = u32;
+pub type DefId = u32;
+
+/// Stands for the definition of a constant operand.
+pub const CONSTANT: DefId = 0;
+
+/// One value put into one cell.
+#[derive(Clone, Copy, Debug)]
+pub struct Def {
+    pub cell: Cell,
+    pub value: Value,
+    pub sources: [DefId; 2],
+    pub time: Time,
+    /// The time of the latest outside result that the value depends on. A cycle that holds that
+    /// time does not know the value.
+    pub outside_time: Time,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Datum {
+    pub value: Value,
+    pub def: DefId,
+}
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// The path goes on only because this value is known.
+    Decided(DefId),
+    /// A branch of a frame tested these values.
+    Branched {
+        frame: ObjectId,
+        block: BlockId,
+        tested: [DefId; 2],
+    },
+    Entered {
+        frame: ObjectId,
+        block: BlockId,
+    },
+    Returned {
+        frame: ObjectId,
+        callee: MethodId,
+        result: Option<DefId>,
+    },
+    Threw {
+        frame: ObjectId,
+        callee: MethodId,
+    },
+    /// A cell that is not a local was stored to, at this index if it is an element.
+    Stored {
+        object: ObjectId,
+        index: DefId,
+        time: Time,
+    },
+    Handed(ObjectId),
+    Asked {
+        query: usize,
+        answer: DefId,
+        arguments: SmallVec<[DefId; 3]>,
+    },
+    Outside(Effect),
+    /// A branch that nobody wrote for the purpose needed a size or a count to be zero.
+    Coincidence,
+}
+
+/// A moment at which control was at the head.
+#[derive(Clone, Copy, Debug)]
+pub struct Arrival {
+    /// Counted from 1, over all frames.
+    pub number: u32,
+    pub frame: ObjectId,
+    pub time: Time,
+    pub n_events: usize,
+    pub n_answers: usize,
+}
