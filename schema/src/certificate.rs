@@ -1,7 +1,5 @@
 //! The certificate: the cited facts, one concrete witness, and claims about its replay.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use crate::cbor::CborError;
@@ -186,29 +184,5 @@ impl Rule {
             Self::Prg001Intro { .. } => 6,
             Self::Prg002Intro { .. } => 7,
         }]
-    }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unknown => write!(formatter, "an unknown value"),
-            Self::Null => write!(formatter, "null"),
-            Self::Int(number) => write!(formatter, "{number}"),
-            Self::Ref(object) => write!(formatter, "object {object}"),
-            Self::Address(cell) => write!(formatter, "the address of {cell}"),
-        }
-    }
-}
-
-impl fmt::Display for Cell {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(object, key) = self;
-        match key {
-            Key::Local(local) => write!(formatter, "local {local} of frame {object}"),
-            Key::Field(field) => write!(formatter, "field {field} of object {object}"),
-            Key::Length => write!(formatter, "the length of object {object}"),
-            Key::Element(index) => write!(formatter, "element {index} of object {object}"),
-        }
     }
 }

@@ -10,6 +10,7 @@ pub mod digest;
 pub mod extraction;
 pub mod facts;
 pub mod limits;
+mod listing;
 pub mod program;
 pub mod report;
 pub mod source;

@@ -1,5 +1,7 @@
 //! `findings.json`: what a run says, and what the gate holds against the certificates.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
@@ -17,16 +19,17 @@ pub const UNFINISHED_FOLDER: &str = ".unfinished";
 /// The key of a SARIF result's `partialFingerprints` that holds [`Claim::fingerprint`].
 pub const SARIF_FINGERPRINT: &str = "ownProgress/v1";
 
-/// Every list is sorted by path, then by position.
+/// Every list is sorted by path, then by position. The gate reads `D` as optional, so that it can
+/// name a finding that has no derivation.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Report {
+pub struct Report<D = Derivation> {
     pub schema: String,
     pub status: RunStatus,
     pub coverage: Coverage,
     pub problems: Vec<Problem>,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Finding<D>>,
     /// The findings that the source suppresses. They have certificates like any other.
-    pub suppressed: Vec<Finding>,
+    pub suppressed: Vec<Finding<D>>,
     /// The skipped loops that were required to show progress.
     pub unproved: Vec<Unproved>,
     /// The entries of the baseline that no longer occur.
@@ -75,10 +78,10 @@ pub enum Severity {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Finding {
+pub struct Finding<D = Derivation> {
     #[serde(flatten)]
     pub claim: Claim,
-    pub derivation: Derivation,
+    pub derivation: D,
     #[serde(flatten)]
     pub standing: Standing,
 }
@@ -226,4 +229,33 @@ pub enum SkipReason {
     NoMeasure,
     /// The kernel rejected the search's certificate.
     InternalError,
+}
+
+impl fmt::Display for RuleId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+impl Claim {
+    /// The message with the tag from which OwnAudit reads the resource.
+    pub fn tagged_message(&self) -> String {
+        match &self.resource {
+            Some(resource) => format!("{} [resource: {resource}]", self.message),
+            None => self.message.clone(),
+        }
+    }
+}
+
+/// A path as SARIF's relative URI.
+pub fn path_uri(path: &str) -> String {
+    let mut uri = String::new();
+    for byte in path.bytes() {
+        if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) {
+            uri.push(byte.into());
+        } else {
+            uri += &format!("%{byte:02X}");
+        }
+    }
+    uri
 }

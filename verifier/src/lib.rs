@@ -5,9 +5,16 @@
 
 #![forbid(unsafe_code)]
 
+mod audit;
+mod files;
 mod finding;
+pub mod gate;
 mod kernel;
 mod status;
 
-pub use kernel::{Assumption, Conclusion, Cycle, Error, Event, Rejection, Site, Verified, verify};
+pub use audit::{Audit, FactsIndex};
+pub use files::read_certificate;
+pub use kernel::{
+    Assumption, Conclusion, Cycle, Error, Event, Rejection, Site, Verified, open, verify,
+};
 pub use status::Status;

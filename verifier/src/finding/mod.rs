@@ -42,7 +42,7 @@ impl Verified {
         flow.extend(closing.into_iter().map(|label| step(path, span, 0, label)));
 
         let key = index.map_or("", |index| &method.loops[index].key);
-        let rule = format!("{:?}", conclusion.rule).to_uppercase();
+        let rule = conclusion.rule.to_string();
         let identity = [&rule, &*source.path, &*source.title, key].join("\0");
         Claim {
             rule: conclusion.rule,

@@ -12,6 +12,7 @@ use serde::de::IgnoredAny;
 
 use super::rejection::{Error, ensure, within};
 
+/// Makes every check that needs no replay.
 pub fn open(bytes: &[u8]) -> Result<Body, Error> {
     within(Limit::Bytes, bytes.len())?;
     for (length, n_items) in cbor::string_lengths(bytes).zip(1..) {

@@ -19,8 +19,9 @@ mod units;
 use prg_schema::certificate::{Body, Cell, ObjectId, Value};
 use prg_schema::digest::Digest;
 
+pub use envelope::open;
 pub use machine::{Assumption, Event, Site};
-pub use rejection::{Error, Rejection};
+pub use rejection::{Error, Rejection, ensure};
 pub use rules::Conclusion;
 
 /// A derivation that the kernel has accepted.

@@ -36,9 +36,9 @@ pub enum Error {
     Unordered(&'static str),
     #[error("the side table {0}")]
     BadSideTable(&'static str),
-    #[error("{unit} is not as {facts} has it")]
-    OtherFacts { unit: Name, facts: String },
-    #[error("{path} {fault}")]
+    #[error("{unit} is not as the {facts} facts have it")]
+    OtherFacts { unit: Name, facts: &'static str },
+    #[error("{path}: {fault}")]
     OtherSource { path: Name, fault: String },
 
     #[error("{0} is not cited")]
