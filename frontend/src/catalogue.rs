@@ -16,7 +16,19 @@ macro_rules! model_files {
 }
 
 /// The models. `catalogue/README.md` says how they are written and bound.
-pub const FILES: &[ModelFile] = model_files!["Intrinsic.cs"];
+pub const FILES: &[ModelFile] = model_files![
+    "Collections.cs",
+    "Core.cs",
+    "Elements.cs",
+    "Exceptions.cs",
+    "Intrinsic.cs",
+    "Numbers.cs",
+    "Readers.cs",
+    "Sequences.cs",
+    "Spans.cs",
+    "Streams.cs",
+    "Text.cs"
+];
 
 /// The namespaces that every model file imports without saying so.
 pub const IMPLICIT_USINGS: &[&str] = &["System", "Prg"];
