@@ -160,6 +160,13 @@ impl Certificate {
     }
 }
 
+impl Key {
+    pub const FIRST: Self = Self::Local(0);
+    /// The elements are the last keys.
+    pub const FIRST_ELEMENT: Self = Self::Element(i128::MIN);
+    pub const LAST: Self = Self::Element(i128::MAX);
+}
+
 impl Rule {
     /// The vocabulary's rules, in the order of the variants.
     pub const NAMES: [&str; 8] = [

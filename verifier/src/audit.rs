@@ -73,18 +73,16 @@ impl Audit {
 
     fn check_files(&self, body: &Body, root: &Path) -> Result<(), Error> {
         for MethodSource { path, .. } in &body.sources {
-            let other = |fault: String| Error::OtherSource {
-                path: path.clone(),
-                fault,
-            };
+            let other = |fault: String| Error::OtherSource(path.clone(), fault);
             let listed = body.files.binary_search_by_key(&path, |file| &file.path);
             let listed = listed.map_err(|_| other("the certificate has no digest of it".into()))?;
             let actual = self
                 .file_digest(root, path)
                 .map_err(|error| other(error.to_string()))?;
-            ensure(actual == body.files[listed].digest, || {
-                other("it has other text".into())
-            })?;
+            ensure(
+                actual == body.files[listed].digest,
+                other("it has other text".into()),
+            )?;
         }
         Ok(())
     }
@@ -127,12 +125,7 @@ impl FactsIndex {
     }
 
     fn check(&self, body: &Body, facts: &'static str, is_same_text: bool) -> Result<(), Error> {
-        let check = |unit: &Name, holds| {
-            ensure(holds, || Error::OtherFacts {
-                unit: unit.clone(),
-                facts,
-            })
-        };
+        let check = |unit: &Name, holds| ensure(holds, Error::OtherFacts(unit.clone(), facts));
         for class in &body.facts.classes {
             check(&class.name, self.units.contains(&Digest::of_value(class)?))?;
         }

@@ -32,14 +32,14 @@ impl Error {
     /// The variant's name, which is the error's name in SPEC.md.
     pub fn name(&self) -> String {
         let mut name = format!("{self:?}");
-        name.truncate(name.find(['(', ' ']).unwrap_or(name.len()));
+        name.truncate(name.find('(').unwrap_or(name.len()));
         name
     }
 
     pub fn status(&self) -> Status {
         match self {
             Self::UnknownSchema(_) | Self::UnknownVocabulary(_) => Status::Unsupported,
-            Self::WrongDigest(_) | Self::OtherSource { .. } => Status::DigestMismatch,
+            Self::WrongDigest(_) | Self::OtherSource(..) => Status::DigestMismatch,
             _ => Status::Invalid,
         }
     }

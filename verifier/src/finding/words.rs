@@ -15,62 +15,60 @@ const MAX_NAMED_OBJECTS: usize = 64;
 impl Verified {
     /// The cells of the head state that the source can name, such as `i = 0` and `text.Length = 1`.
     pub fn state(&self) -> Vec<String> {
-        let (method, source) = self.head();
-        let cycle = self.cycle();
-        let cells: BTreeMap<_, _> = cycle
-            .head_state
-            .iter()
-            .map(|(cell, value)| (cell, value))
-            .collect();
+        let cells = BTreeMap::from_iter(self.cycle().head_state.iter().cloned());
         let members = |object, owner: String| {
-            let range = Cell(object, Key::Local(0))..=Cell(object, Key::Element(i128::MAX));
-            let members = cells.range(range).take(MAX_STATE_ENTRIES + 1);
-            members.filter_map(move |(cell, _)| Some((member(&owner, &cell.1)?, (*cell).clone())))
+            let range = cells.range(Cell(object, Key::FIRST)..=Cell(object, Key::LAST));
+            let members = range.take(MAX_STATE_ENTRIES + 1);
+            members.filter_map(move |(cell, _)| Some((member(&owner, &cell.1)?, cell.clone())))
         };
+        let (frame, mut pending) = (self.cycle().head_frame, VecDeque::new());
+        for (local, name) in &self.head().1.locals {
+            pending.push_back((name.to_string(), Cell(frame, Key::Local(*local))));
+        }
+        pending.extend(members(STATICS, String::new()));
 
-        let locals = source.locals.iter();
-        let locals = locals
-            .map(|(local, name)| (name.to_string(), Cell(cycle.head_frame, Key::Local(*local))));
-        let mut pending: VecDeque<_> = locals.chain(members(STATICS, String::new())).collect();
-        let mut names = BTreeMap::new();
-        let mut entries = Vec::new();
-        while let Some((name, cell)) = pending.pop_front() {
-            let is_bool = matches!(cell.1, Key::Local(local) if cell.0 == cycle.head_frame
-                && method.locals.get(local as usize) == Some(&Type::Int(IntType::Bool)));
-            let value = match cells.get(&cell) {
-                None => continue,
-                Some(Value::Ref(object)) if names.contains_key(object) => {
-                    String::clone(&names[object])
-                }
-                Some(Value::Ref(_) | Value::Address(_)) if names.len() == MAX_NAMED_OBJECTS => {
-                    continue;
-                }
-                Some(Value::Ref(object)) => {
-                    pending.extend(members(*object, name.clone()));
-                    names.insert(*object, name);
-                    continue;
-                }
-                Some(Value::Address(target)) => {
-                    if !matches!(cells.get(target), Some(Value::Address(_))) {
-                        pending.push_front((name, target.clone()));
-                    }
-                    continue;
-                }
-                Some(Value::Int(number)) if is_bool => (*number != 0).to_string(),
-                Some(Value::Int(unit @ 32..127))
-                    if cell.1 != Key::Length && cycle.texts.binary_search(&cell.0).is_ok() =>
-                {
-                    format!("{:?}", char::from(*unit as u8))
-                }
-                Some(other) => other.to_string(),
-            };
-            if entries.len() == MAX_STATE_ENTRIES {
-                entries.push("...".to_owned());
-                break;
+        let (mut names, mut entries) = (BTreeMap::new(), Vec::new());
+        while let Some((name, mut cell)) = pending.pop_front() {
+            if let Some(Value::Address(target)) = cells.get(&cell) {
+                cell = target.clone();
             }
-            entries.push(format!("{name} = {value}"));
+            match cells.get(&cell) {
+                None => {}
+                Some(_) if entries.len() == MAX_STATE_ENTRIES => {
+                    return [entries, vec!["...".into()]].concat();
+                }
+                Some(Value::Ref(object)) => match names.get(object) {
+                    Some(alias) => entries.push(format!("{name} = {alias}")),
+                    None if names.len() == MAX_NAMED_OBJECTS => {}
+                    None => {
+                        pending.extend(members(*object, name.clone()));
+                        names.insert(*object, name);
+                    }
+                },
+                Some(value) => entries.push(format!("{name} = {}", self.literal(&cell, value))),
+            }
         }
         entries
+    }
+
+    /// Tells a `bool` local by its type, and a character by its being in an immutable object.
+    fn literal(&self, Cell(object, key): &Cell, value: &Value) -> String {
+        let (body, locals) = (self.body(), &self.head().0.locals);
+        let class = body.witness.objects.get(object.wrapping_sub(1) as usize);
+        let mut classes = body.facts.classes.iter();
+        let is_text = classes.any(|it| it.immutable && Some(&it.name) == class);
+        let is_bool = |local: u32| locals[local as usize] == Type::Int(IntType::Bool);
+        match (key, value) {
+            (Key::Local(local), Value::Int(number))
+                if *object == self.cycle().head_frame && is_bool(*local) =>
+            {
+                (*number != 0).to_string()
+            }
+            (Key::Element(_), Value::Int(unit @ 32..127)) if is_text => {
+                format!("{:?}", char::from(*unit as u8))
+            }
+            _ => value.to_string(),
+        }
     }
 }
 
@@ -82,11 +80,8 @@ fn member(owner: &str, key: &Key) -> Option<String> {
         Key::Length => "Length",
         Key::Field(handle) => handle.rsplit(['.', ':']).next()?,
     };
-    Some(if owner.is_empty() {
-        name.to_owned()
-    } else {
-        format!("{owner}.{name}")
-    })
+    let dot = if owner.is_empty() { "" } else { "." };
+    Some(format!("{owner}{dot}{name}"))
 }
 
 impl fmt::Display for Assumption {

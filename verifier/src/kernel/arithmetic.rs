@@ -3,9 +3,9 @@
 use prg_schema::certificate::Value;
 use prg_schema::facts::{BinaryOp, IntType, Relation, Type};
 
-use super::rejection::{Error, ensure};
+use super::rejection::{Error, Result, ensure};
 
-pub fn integer(value: &Value) -> Result<i128, Error> {
+pub fn integer(value: &Value) -> Result<i128> {
     match *value {
         Value::Int(number) => Ok(number),
         Value::Unknown => Err(Error::UnknownValue("an index, a divisor or a fill")),
@@ -14,7 +14,7 @@ pub fn integer(value: &Value) -> Result<i128, Error> {
 }
 
 /// Brings an integer into the range of a local's type.
-pub fn wrap(value: Value, local_type: &Type) -> Result<Value, Error> {
+pub fn wrap(value: Value, local_type: &Type) -> Result<Value> {
     match (value, local_type) {
         (Value::Unknown, _) => Ok(Value::Unknown),
         (Value::Int(number), Type::Int(IntType::I128)) => Ok(Value::Int(number)),
@@ -29,15 +29,16 @@ pub fn wrap(value: Value, local_type: &Type) -> Result<Value, Error> {
     }
 }
 
-pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Result<Value, Error> {
+pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
     match op {
         BinaryOp::Div | BinaryOp::Rem => {
-            ensure(integer(right)? != 0, || Error::Undefined("a division by 0"))?;
+            ensure(integer(right)? != 0, Error::Undefined("a division by 0"))?;
         }
         BinaryOp::Shl | BinaryOp::Shr if *right != Value::Unknown => {
-            ensure((0..64).contains(&integer(right)?), || {
-                Error::Undefined("this shift")
-            })?;
+            ensure(
+                (0..64).contains(&integer(right)?),
+                Error::Undefined("this shift"),
+            )?;
         }
         _ => {}
     }
@@ -60,7 +61,7 @@ pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Result<Value, Error>
 }
 
 /// Whether a test holds, if that is known.
-pub fn test(left: &Value, relation: Relation, right: &Value) -> Result<Option<bool>, Error> {
+pub fn test(left: &Value, relation: Relation, right: &Value) -> Result<Option<bool>> {
     if [left, right].contains(&&Value::Unknown) {
         return Ok(None);
     }

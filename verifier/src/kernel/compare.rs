@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use prg_schema::certificate::{Cell, ObjectId, Query, STATICS, Value};
+use prg_schema::certificate::{Cell, ObjectId, STATICS, Value};
 
 use super::heap::Heap;
-use super::rejection::{Error, ensure};
+use super::rejection::{Error, Result, ensure};
 use super::replay::Run;
 
 /// For each object of the head state, the object that takes its part in the next turn of the cycle.
@@ -17,7 +17,7 @@ struct Renaming<'a> {
     pending: Vec<(ObjectId, ObjectId)>,
 }
 
-pub fn recurs(run: &Run) -> Result<(), Error> {
+pub fn recurs(run: &Run) -> Result<()> {
     let heap = &run.machine.heap;
     let mut renaming = Renaming {
         heap,
@@ -27,18 +27,11 @@ pub fn recurs(run: &Run) -> Result<(), Error> {
     };
     renaming.pair(run.cycle.head_frame, run.machine.frame.object)?;
     renaming.pair(STATICS, STATICS)?;
-    for Query {
-        name,
-        arguments,
-        value,
-    } in &run.witness.queries
-    {
-        let answer = run
-            .machine
-            .memory
-            .recall(&(name.clone(), arguments.clone()));
-        ensure(answer.is_some(), || Error::QueryForgotten(name.clone()))?;
-        for named in arguments.iter().chain([value]) {
+    for query in &run.witness.queries {
+        let question = (query.name.clone(), query.arguments.clone());
+        let is_remembered = run.machine.memory.recall(&question).is_some();
+        ensure(is_remembered, Error::QueryForgotten(question.0))?;
+        for named in query.arguments.iter().chain([&query.value]) {
             renaming.unify(named, named)?;
         }
     }
@@ -50,7 +43,7 @@ pub fn recurs(run: &Run) -> Result<(), Error> {
     while let Some((before, after)) = renaming.pending.pop() {
         for (cell, value) in kept.remove(&before).unwrap_or_default() {
             let is_same = renaming.unify(value, &heap.get(&Cell(after, cell.1.clone())))?;
-            ensure(is_same, || Error::StateChanged(cell.clone()))?;
+            ensure(is_same, Error::StateChanged(cell.clone()))?;
         }
     }
     if let Some((cell, _)) = kept.into_values().flatten().next() {
@@ -61,7 +54,7 @@ pub fn recurs(run: &Run) -> Result<(), Error> {
     let mut handed: Vec<_> = run.machine.handed.iter().copied().collect();
     while let Some(object) = handed.pop() {
         if let Some(successor) = renaming.successors.remove(&object) {
-            ensure(!heap.is_linked(successor), || Error::UnboundedWrite)?;
+            ensure(!heap.is_linked(successor), Error::UnboundedWrite)?;
             handed.push(successor);
         }
     }
@@ -70,7 +63,7 @@ pub fn recurs(run: &Run) -> Result<(), Error> {
 
 impl Renaming<'_> {
     /// Whether two values are the same, once the objects that they name are paired.
-    fn unify(&mut self, before: &Value, after: &Value) -> Result<bool, Error> {
+    fn unify(&mut self, before: &Value, after: &Value) -> Result<bool> {
         match (before, after) {
             (Value::Ref(before), Value::Ref(after)) => self.pair(*before, *after).and(Ok(true)),
             (Value::Address(before), Value::Address(after)) => {
@@ -80,7 +73,7 @@ impl Renaming<'_> {
         }
     }
 
-    fn pair(&mut self, before: ObjectId, after: ObjectId) -> Result<(), Error> {
+    fn pair(&mut self, before: ObjectId, after: ObjectId) -> Result<()> {
         let is_consistent = match self.successors.insert(before, after) {
             Some(earlier) => earlier == after,
             None => {
@@ -88,6 +81,6 @@ impl Renaming<'_> {
                 self.taken.insert(after) && self.heap.are_alike(before, after)
             }
         };
-        ensure(is_consistent, || Error::NoRenaming(before))
+        ensure(is_consistent, Error::NoRenaming(before))
     }
 }

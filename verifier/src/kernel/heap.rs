@@ -1,18 +1,19 @@
 //! Objects and their cells. Frames and the statics are objects too.
 
-use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ptr;
 
 use prg_schema::certificate::{Cell, Key, ObjectId, STATICS, Value};
 use prg_schema::facts::{IntType, Method, Type};
 use prg_schema::limits::Limit;
 
-use super::rejection::{Error, ensure, within};
+use super::rejection::{Error, Result, ensure, within};
 use super::units::{Class, item};
 
+#[derive(Default)]
 pub struct Heap<'a> {
-    objects: Vec<Object<'a>>,
+    objects: Vec<Kind<'a>>,
+    linked: BTreeSet<ObjectId>,
     cells: BTreeMap<Cell, Value>,
     fills: BTreeMap<ObjectId, Value>,
 }
@@ -24,44 +25,24 @@ pub enum Kind<'a> {
     Instance(&'a Class<'a>),
 }
 
-struct Object<'a> {
-    kind: Kind<'a>,
-    is_linked: bool,
-}
-
 impl<'a> Heap<'a> {
-    pub fn new() -> Self {
-        let statics = Object {
-            kind: Kind::Statics,
-            is_linked: false,
-        };
-        Self {
-            objects: vec![statics],
-            cells: BTreeMap::new(),
-            fills: BTreeMap::new(),
-        }
-    }
-
     /// The number that the next object will get.
     pub fn n_objects(&self) -> ObjectId {
         self.objects.len() as ObjectId
     }
 
-    pub fn allocate(&mut self, kind: Kind<'a>) -> Result<ObjectId, Error> {
+    pub fn allocate(&mut self, kind: Kind<'a>) -> Result<ObjectId> {
         let object = self.n_objects();
-        self.objects.push(Object {
-            kind,
-            is_linked: false,
-        });
+        self.objects.push(kind);
         self.check_size().and(Ok(object))
     }
 
-    fn check_size(&self) -> Result<(), Error> {
+    fn check_size(&self) -> Result<()> {
         within(Limit::Cells, self.objects.len() + self.cells.len())
     }
 
     fn kind(&self, object: ObjectId) -> Option<Kind<'a>> {
-        Some(self.objects.get(object as usize)?.kind)
+        self.objects.get(object as usize).copied()
     }
 
     pub fn class(&self, object: ObjectId) -> Option<&'a Class<'a>> {
@@ -92,15 +73,11 @@ impl<'a> Heap<'a> {
     }
 
     pub fn is_linked(&self, object: ObjectId) -> bool {
-        self.objects
-            .get(object as usize)
-            .is_some_and(|object| object.is_linked)
+        self.linked.contains(&object)
     }
 
     pub fn link(&mut self, object: ObjectId) {
-        if let Some(object) = self.objects.get_mut(object as usize) {
-            object.is_linked = true;
-        }
+        self.linked.insert(object);
     }
 
     /// Whether an object that is given this value becomes linked.
@@ -109,22 +86,16 @@ impl<'a> Heap<'a> {
     }
 
     pub fn get(&self, cell: &Cell) -> Value {
-        let fill = || {
-            self.fills
-                .get(&cell.0)
-                .filter(|_| matches!(cell.1, Key::Element(_)))
-        };
-        self.cells
-            .get(cell)
-            .or_else(fill)
-            .cloned()
-            .unwrap_or(Value::Unknown)
+        let is_element = matches!(cell.1, Key::Element(_));
+        let fill = self.fills.get(&cell.0).filter(|_| is_element);
+        let value = self.cells.get(cell).or(fill);
+        value.cloned().unwrap_or(Value::Unknown)
     }
 
-    pub fn set(&mut self, cell: Cell, value: Value) -> Result<(), Error> {
+    pub fn set(&mut self, cell: Cell, value: Value) -> Result<()> {
         if let (Some(Kind::Frame(method)), Key::Local(local)) = (self.kind(cell.0), &cell.1) {
             let fits = self.fits(&value, item(&method.locals, "local", *local)?);
-            ensure(fits, || Error::TypeMismatch(value.clone()))?;
+            ensure(fits, Error::TypeMismatch(value.clone()))?;
         }
         if self.links(&value) {
             self.link(cell.0);
@@ -149,35 +120,24 @@ impl<'a> Heap<'a> {
         self.fills.insert(object, value);
     }
 
-    pub fn forget_elements(&mut self, object: ObjectId) {
+    /// Forgets an object's fill, and its cells from the key `first` on, but for its length.
+    pub fn forget(&mut self, object: ObjectId, first: Key) {
         self.fills.remove(&object);
-        self.forget(Cell(object, Key::Element(i128::MIN))..=Cell(object, Key::Element(i128::MAX)));
-    }
-
-    pub fn forget_all_but_length(&mut self, object: ObjectId) {
-        self.forget_elements(object);
-        self.forget(Cell(object, Key::Local(0))..=Cell(object, Key::Length));
-    }
-
-    fn forget(&mut self, range: RangeInclusive<Cell>) {
-        let cells = self.cells.range(range).map(|(cell, _)| cell);
-        let forgotten: Vec<_> = cells
-            .filter(|cell| cell.1 != Key::Length)
-            .cloned()
-            .collect();
-        for cell in forgotten {
+        let range = Cell(object, first)..=Cell(object, Key::LAST);
+        let cells = self.cells.range(range).map(|(cell, _)| cell.clone());
+        for cell in Vec::from_iter(cells.filter(|cell| cell.1 != Key::Length)) {
             self.cells.remove(&cell);
         }
     }
 
-    pub fn keep_only(&mut self, cells: BTreeMap<Cell, Value>) -> Result<(), Error> {
+    pub fn keep_only(&mut self, cells: BTreeMap<Cell, Value>) -> Result<()> {
         self.cells = cells;
         self.fills.clear();
         self.check_size()
     }
 
     /// Checks that a value from the witness names no frame, and only objects below `n_objects`.
-    pub fn check_given(&self, value: &Value, n_objects: ObjectId) -> Result<(), Error> {
+    pub fn check_given(&self, value: &Value, n_objects: ObjectId) -> Result<()> {
         let is_instance = |object| object < n_objects && self.class(object).is_some();
         let is_possible = match *value {
             Value::Unknown | Value::Null | Value::Int(_) => true,
@@ -185,7 +145,7 @@ impl<'a> Heap<'a> {
             Value::Address(Cell(object, _)) => object == STATICS || is_instance(object),
             Value::Ref(object) => is_instance(object),
         };
-        ensure(is_possible, || Error::ImpossibleValue(value.clone()))
+        ensure(is_possible, Error::ImpossibleValue(value.clone()))
     }
 }
 

@@ -12,7 +12,7 @@ use prg_schema::limits::Limit;
 use super::arithmetic;
 use super::heap::{Heap, Kind};
 use super::memory::Memory;
-use super::rejection::{Error, ensure, within};
+use super::rejection::{Error, Result, ensure, within};
 use super::units::{Units, item};
 
 pub struct Machine<'a> {
@@ -22,38 +22,26 @@ pub struct Machine<'a> {
     pub frame: Frame<'a>,
     /// The frames below, each at its call, with the local that receives the result.
     pub callers: Vec<(Frame<'a>, Option<Local>)>,
-    pub phase: Phase<'a>,
+    /// In the stem, the answers that are left. Nothing on the cycle.
+    pub answers: Option<slice::Iter<'a, Answer>>,
+    /// The objects below this number are the witness's own.
+    pub n_given: ObjectId,
     /// The objects that outside code was handed on the cycle.
     pub handed: BTreeSet<ObjectId>,
-    /// The calls that the last step ended.
-    pub ended: Vec<Ended<'a>>,
+    /// The calls that the last step ended: the caller, the callee and how.
+    pub ended: Vec<(Frame<'a>, &'a Name, Outcome)>,
     pub assumptions: BTreeSet<Assumption>,
     pub n_steps: usize,
-}
-
-pub enum Phase<'a> {
-    /// The answers that are left, which may name the objects below `n_objects`.
-    Stem {
-        answers: slice::Iter<'a, Answer>,
-        n_objects: ObjectId,
-    },
-    Cycle,
 }
 
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
     pub method: &'a Method,
     pub object: ObjectId,
+    /// How many frames lie below this one.
+    pub depth: usize,
     pub block: BlockId,
     pub op: u32,
-}
-
-pub struct Ended<'a> {
-    pub caller: Frame<'a>,
-    /// How many frames lie below the caller.
-    pub depth: usize,
-    pub callee: &'a Name,
-    pub outcome: Outcome,
 }
 
 /// Where a step took control.
@@ -98,20 +86,13 @@ pub enum Assumption {
 }
 
 impl<'a> Frame<'a> {
-    pub fn new(
-        heap: &mut Heap<'a>,
-        method: &'a Method,
-        arguments: Vec<Value>,
-    ) -> Result<Self, Error> {
-        let (expected, actual) = (method.n_parameters, arguments.len());
-        ensure(expected as usize == actual, || Error::WrongArity {
-            expected,
-            actual,
-        })?;
-        let object = heap.allocate(Kind::Frame(method))?;
+    pub fn new(heap: &mut Heap<'a>, method: &'a Method, arguments: Vec<Value>) -> Result<Self> {
+        let mismatch = Error::WrongArity(method.n_parameters, arguments.len());
+        ensure(method.n_parameters as usize == arguments.len(), mismatch)?;
         let frame = Self {
             method,
-            object,
+            object: heap.allocate(Kind::Frame(method))?,
+            depth: 0,
             block: 0,
             op: 0,
         };
@@ -129,27 +110,27 @@ impl<'a> Frame<'a> {
         }
     }
 
-    pub fn local_type(&self, local: Local) -> Result<&'a Type, Error> {
+    pub fn local_type(&self, local: Local) -> Result<&'a Type> {
         item(&self.method.locals, "local", local)
     }
 
-    pub fn cell(&self, local: Local) -> Result<Cell, Error> {
-        self.local_type(local)
-            .and(Ok(Cell(self.object, Key::Local(local))))
+    pub fn cell(&self, local: Local) -> Result<Cell> {
+        self.local_type(local)?;
+        Ok(Cell(self.object, Key::Local(local)))
     }
 
-    fn current(&self) -> Result<&'a Block, Error> {
+    fn current(&self) -> Result<&'a Block> {
         item(&self.method.blocks, "block", self.block)
     }
 }
 
 impl<'a> Machine<'a> {
-    pub fn step(&mut self) -> Result<Transfer, Error> {
+    pub fn step(&mut self) -> Result<Transfer> {
         self.spend(1)?;
         self.ended.clear();
-        if self.frame.method.origin == Origin::Declared {
-            self.assumptions
-                .insert(Assumption::Declared(self.frame.method.name.clone()));
+        let Method { name, origin, .. } = self.frame.method;
+        if *origin == Origin::Declared {
+            self.assumptions.insert(Assumption::Declared(name.clone()));
         }
         let block = self.frame.current()?;
         let transfer = match block.ops.get(self.frame.op as usize) {
@@ -162,12 +143,12 @@ impl<'a> Machine<'a> {
         Ok(transfer)
     }
 
-    pub fn spend(&mut self, cost: usize) -> Result<(), Error> {
+    pub fn spend(&mut self, cost: usize) -> Result<()> {
         self.n_steps += cost;
         within(Limit::Steps, self.n_steps)
     }
 
-    pub fn value(&self, operand: &Operand) -> Result<Value, Error> {
+    pub fn value(&self, operand: &Operand) -> Result<Value> {
         Ok(match *operand {
             Operand::Local(local) => self.heap.get(&self.frame.cell(local)?),
             Operand::Int(number) => Value::Int(number),
@@ -175,27 +156,27 @@ impl<'a> Machine<'a> {
         })
     }
 
-    pub fn arguments(&mut self, operands: &[Operand]) -> Result<Vec<Value>, Error> {
+    pub fn arguments(&mut self, operands: &[Operand]) -> Result<Vec<Value>> {
         self.spend(operands.len())?;
         operands.iter().map(|operand| self.value(operand)).collect()
     }
 
-    pub fn assign(&mut self, local: Option<Local>, value: Value) -> Result<Transfer, Error> {
+    pub fn assign(&mut self, local: Option<Local>, value: Value) -> Result<Transfer> {
         if let Some(local) = local {
             self.heap.set(self.frame.cell(local)?, value)?;
         }
         Ok(Transfer::Next)
     }
 
-    pub fn test(&self, Test(left, relation, right): &Test) -> Result<Option<bool>, Error> {
+    pub fn test(&self, Test(left, relation, right): &Test) -> Result<Option<bool>> {
         arithmetic::test(&self.value(left)?, *relation, &self.value(right)?)
     }
 
-    pub fn holds(&self, test: &Test) -> Result<bool, Error> {
+    pub fn holds(&self, test: &Test) -> Result<bool> {
         self.test(test)?.ok_or(Error::UnknownValue("a test"))
     }
 
-    pub fn object(&self, operand: &Operand) -> Result<ObjectId, Error> {
+    pub fn object(&self, operand: &Operand) -> Result<ObjectId> {
         match self.value(operand)? {
             Value::Ref(object) => Ok(object),
             Value::Unknown => Err(Error::UnknownValue("an object")),
@@ -203,7 +184,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn exit(&mut self, exit: &Exit) -> Result<Transfer, Error> {
+    fn exit(&mut self, exit: &Exit) -> Result<Transfer> {
         match exit {
             Exit::Jump(block) => Ok(self.enter(*block)),
             Exit::Branch(test, then, _) if self.holds(test)? => Ok(self.enter(*then)),
@@ -220,20 +201,14 @@ impl<'a> Machine<'a> {
         Transfer::Block
     }
 
-    pub fn call(
-        &mut self,
-        result: Option<Local>,
-        callee: &Name,
-        operands: &[Operand],
-    ) -> Result<Transfer, Error> {
-        let arguments = self.arguments(operands)?;
-        let frame = Frame::new(&mut self.heap, self.units.method(callee)?, arguments)?;
-        self.callers.push((self.frame, result));
-        self.frame = frame;
-        within(Limit::Depth, self.callers.len() + 1).and(Ok(Transfer::Frame))
+    pub fn call(&mut self, to: Option<Local>, callee: &Name, with: Vec<Value>) -> Result<Transfer> {
+        self.callers.push((self.frame, to));
+        self.frame = Frame::new(&mut self.heap, self.units.method(callee)?, with)?;
+        self.frame.depth = self.callers.len();
+        within(Limit::Depth, self.frame.depth + 1).and(Ok(Transfer::Frame))
     }
 
-    fn return_value(&mut self, value: Value) -> Result<Transfer, Error> {
+    fn return_value(&mut self, value: Value) -> Result<Transfer> {
         let Some((caller, result)) = self.callers.pop() else {
             return Ok(Transfer::End);
         };
@@ -242,7 +217,7 @@ impl<'a> Machine<'a> {
         self.assign(result, value)
     }
 
-    pub fn throw(&mut self, exception: ObjectId) -> Result<Transfer, Error> {
+    pub fn throw(&mut self, exception: ObjectId) -> Result<Transfer> {
         loop {
             if let Some((handler, local)) = self.frame.current()?.handler {
                 self.assign(Some(local), Value::Ref(exception))?;
@@ -256,13 +231,7 @@ impl<'a> Machine<'a> {
     }
 
     fn resume(&mut self, caller: Frame<'a>, outcome: Outcome) {
-        let (depth, callee) = (self.callers.len(), &self.frame.method.name);
-        self.ended.push(Ended {
-            caller,
-            depth,
-            callee,
-            outcome,
-        });
+        self.ended.push((caller, &self.frame.method.name, outcome));
         self.frame = caller;
     }
 }

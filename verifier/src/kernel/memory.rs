@@ -6,6 +6,7 @@ use prg_schema::certificate::{ObjectId, STATICS, Value};
 use prg_schema::facts::Name;
 
 use super::heap::Heap;
+use super::rejection::{Error, Result, ensure};
 
 /// A query's name and arguments.
 pub type Question = (Name, Vec<Value>);
@@ -29,9 +30,14 @@ pub fn is_memorable(arguments: &[Value], value: &Value) -> bool {
 
 impl Memory {
     pub fn recall(&self, question: &Question) -> Option<&Value> {
-        self.choices
-            .get(question)
-            .or_else(|| Some(&self.queries.get(question)?.0))
+        let query = self.queries.get(question).map(|(value, _)| value);
+        query.or(self.choices.get(question))
+    }
+
+    /// Checks that an answer does not contradict a remembered one.
+    pub fn check(&self, question: &Question, value: &Value) -> Result<()> {
+        let agrees = self.recall(question).is_none_or(|answer| answer == value);
+        ensure(agrees, Error::BadQuery(question.0.clone()))
     }
 
     pub fn remember(&mut self, question: Question, value: Value, is_choice: bool, heap: &Heap) {
@@ -44,16 +50,11 @@ impl Memory {
 
     /// Ends each query whose answer may depend on the written object, and returns what that cost.
     pub fn note_write(&mut self, written: ObjectId, heap: &Heap) -> usize {
-        let cost = self
-            .queries
-            .keys()
-            .map(|(_, arguments)| 1 + arguments.len())
-            .sum();
+        let cost = self.queries.keys().map(|it| 1 + it.1.len()).sum();
         self.queries.retain(|(_, arguments), (_, n_objects)| {
+            let existed = written < *n_objects;
             let may_reach = |argument: &Value| match *argument {
-                Value::Ref(object) => {
-                    object == written || heap.is_linked(object) && written < *n_objects
-                }
+                Value::Ref(object) => object == written || existed && heap.is_linked(object),
                 _ => false,
             };
             written != STATICS && !arguments.iter().any(may_reach)

@@ -39,8 +39,6 @@ pub struct Verified {
 pub struct Cycle {
     pub head_frame: ObjectId,
     pub head_state: Vec<(Cell, Value)>,
-    /// The objects of an immutable class that the head state has cells of.
-    pub texts: Vec<ObjectId>,
     /// Each event, the first time that it happened.
     pub events: Vec<Event>,
     /// The calls that lead from the head frame to the end frame.

@@ -6,10 +6,10 @@ use prg_schema::facts::{Local, Name, Op, Operand, Place, Type};
 use super::arithmetic::{binary, integer, wrap};
 use super::heap::{Kind, is_length};
 use super::machine::{Machine, Transfer};
-use super::rejection::{Error, ensure};
+use super::rejection::{Error, Result, ensure};
 
 impl Machine<'_> {
-    pub fn operate(&mut self, op: &Op) -> Result<Transfer, Error> {
+    pub fn operate(&mut self, op: &Op) -> Result<Transfer> {
         let (local, value) = match op {
             Op::Move(local, operand) => (local, self.value(operand)?),
             Op::Convert(local, operand) => (local, self.wrap(*local, self.value(operand)?)?),
@@ -23,7 +23,7 @@ impl Machine<'_> {
             Op::AddressOf(local, place) => (local, Value::Address(self.cell(place)?)),
             Op::New(local, class) => (local, Value::Ref(self.instantiate(class)?)),
             Op::NewArray(local, class, length, fill) => {
-                (local, self.new_array(class, length, fill)?)
+                (local, self.new_array(class, self.value(length)?, *fill)?)
             }
             Op::NewText(local, class, text) => (local, self.new_text(class, text)?),
             Op::Store(place, operand) => return self.store(place, operand).and(Ok(Transfer::Next)),
@@ -35,17 +35,20 @@ impl Machine<'_> {
                 return self.throw(exception);
             }
             Op::Assume(_) | Op::Expect(_) => return Err(Error::BrokenAssumption),
-            Op::Call(result, callee, operands) => return self.call(*result, callee, operands),
+            Op::Call(result, callee, operands) => {
+                let arguments = self.arguments(operands)?;
+                return self.call(*result, callee, arguments);
+            }
             Op::Outside(result, effect, name, operands) => {
                 let arguments = self.arguments(operands)?;
-                let value = self.outside(*effect, (name.clone(), arguments))?;
+                let value = self.outside(*effect, name, arguments)?;
                 return self.assign(*result, value);
             }
         };
         self.assign(Some(*local), value)
     }
 
-    fn wrap(&self, local: Local, value: Value) -> Result<Value, Error> {
+    fn wrap(&self, local: Local, value: Value) -> Result<Value> {
         wrap(value, self.frame.local_type(local)?)
     }
 
@@ -57,7 +60,7 @@ impl Machine<'_> {
         }
     }
 
-    fn cell(&self, place: &Place) -> Result<Cell, Error> {
+    fn cell(&self, place: &Place) -> Result<Cell> {
         let object = |local: &Local| self.object(&Operand::Local(*local));
         Ok(match place {
             Place::Local(local) => self.frame.cell(*local)?,
@@ -75,13 +78,13 @@ impl Machine<'_> {
         })
     }
 
-    fn store(&mut self, place: &Place, operand: &Operand) -> Result<(), Error> {
+    fn store(&mut self, place: &Place, operand: &Operand) -> Result<()> {
         let value = self.value(operand)?;
         let links = self.heap.links(&value) || value == Value::Unknown && self.may_link(operand)?;
         let object = match place {
             Place::Element(local, index) if self.value(index)? == Value::Unknown => {
                 let object = self.object(&Operand::Local(*local))?;
-                self.heap.forget_elements(object);
+                self.heap.forget(object, Key::FIRST_ELEMENT);
                 object
             }
             _ => match self.cell(place)? {
@@ -97,42 +100,31 @@ impl Machine<'_> {
     }
 
     /// Whether an operand's type allows a value that links.
-    fn may_link(&self, operand: &Operand) -> Result<bool, Error> {
+    fn may_link(&self, operand: &Operand) -> Result<bool> {
         let Operand::Local(local) = *operand else {
             return Ok(false);
         };
         Ok(match self.frame.local_type(local)? {
             Type::Int(_) => false,
-            Type::Ref(class) => !self
-                .units
-                .class(class)
-                .is_ok_and(|class| class.unit.immutable),
+            Type::Ref(name) => !matches!(self.units.class(name), Ok(class) if class.unit.immutable),
             Type::Address | Type::Any => true,
         })
     }
 
-    pub fn note_write(&mut self, object: ObjectId) -> Result<(), Error> {
+    pub fn note_write(&mut self, object: ObjectId) -> Result<()> {
         let cost = self.memory.note_write(object, &self.heap);
         self.spend(cost)
     }
 
-    fn instantiate(&mut self, class: &Name) -> Result<ObjectId, Error> {
+    fn instantiate(&mut self, class: &Name) -> Result<ObjectId> {
         self.heap.allocate(Kind::Instance(self.units.class(class)?))
     }
 
-    fn new_array(
-        &mut self,
-        class: &Name,
-        length: &Operand,
-        fill: &Option<Operand>,
-    ) -> Result<Value, Error> {
-        let length = self.value(length)?;
-        ensure(is_length(&length), || {
-            Error::Undefined("an array of this length")
-        })?;
+    fn new_array(&mut self, class: &Name, length: Value, fill: Option<Operand>) -> Result<Value> {
+        ensure(is_length(&length), Error::Undefined("this length"))?;
         let array = self.instantiate(class)?;
         self.heap.set(Cell(array, Key::Length), length)?;
-        match fill.as_ref().map(|fill| self.value(fill)).transpose()? {
+        match fill.map(|fill| self.value(&fill)).transpose()? {
             None => {}
             Some(Value::Null) => self.heap.fill(array, Value::Null),
             Some(other) => self.heap.fill(array, Value::Int(integer(&other)?)),
@@ -140,15 +132,14 @@ impl Machine<'_> {
         Ok(Value::Ref(array))
     }
 
-    fn new_text(&mut self, class: &Name, text: &str) -> Result<Value, Error> {
+    fn new_text(&mut self, class: &Name, text: &str) -> Result<Value> {
         let length = text.encode_utf16().count();
         self.spend(length)?;
         let object = self.instantiate(class)?;
-        self.heap
-            .set(Cell(object, Key::Length), Value::Int(length as i128))?;
+        let mut set = |key, number| self.heap.set(Cell(object, key), Value::Int(number));
+        set(Key::Length, length as i128)?;
         for (unit, index) in text.encode_utf16().zip(0..) {
-            self.heap
-                .set(Cell(object, Key::Element(index)), Value::Int(unit.into()))?;
+            set(Key::Element(index), unit.into())?;
         }
         Ok(Value::Ref(object))
     }

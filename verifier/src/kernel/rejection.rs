@@ -7,6 +7,8 @@ use prg_schema::limits::Limit;
 
 use super::Site;
 
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Rejection {
     pub error: Error,
@@ -36,17 +38,17 @@ pub enum Error {
     Unordered(&'static str),
     #[error("the side table {0}")]
     BadSideTable(&'static str),
-    #[error("{unit} is not as the {facts} facts have it")]
-    OtherFacts { unit: Name, facts: &'static str },
-    #[error("{path}: {fault}")]
-    OtherSource { path: Name, fault: String },
+    #[error("{0} is not as the {1} facts have it")]
+    OtherFacts(Name, &'static str),
+    #[error("{0}: {1}")]
+    OtherSource(Name, String),
 
     #[error("{0} is not cited")]
     MissingUnit(Name),
     #[error("the method has no {0} {1}")]
     BadIndex(&'static str, u32),
-    #[error("{actual} arguments are passed for {expected} parameters")]
-    WrongArity { expected: u32, actual: usize },
+    #[error("{1} arguments are passed for {0} parameters")]
+    WrongArity(u32, usize),
     #[error("no object can be of class {0}")]
     AbstractClass(Name),
     #[error("the witness cannot give {0}")]
@@ -105,12 +107,12 @@ pub enum Error {
     NoConclusion,
 }
 
-pub fn ensure(holds: bool, error: impl FnOnce() -> Error) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(error()) }
+pub fn ensure(holds: bool, error: Error) -> Result<()> {
+    if holds { Ok(()) } else { Err(error) }
 }
 
-pub fn within(limit: Limit, amount: usize) -> Result<(), Error> {
-    ensure(amount <= limit.max(), || Error::LimitExceeded(limit))
+pub fn within(limit: Limit, amount: usize) -> Result<()> {
+    ensure(amount <= limit.max(), Error::LimitExceeded(limit))
 }
 
 impl From<CborError> for Error {

@@ -8,7 +8,7 @@ use prg_schema::facts::{BlockId, Loop, Measure, Name};
 use prg_schema::report::RuleId;
 
 use super::compare;
-use super::rejection::{Error, Rejection, ensure};
+use super::rejection::{Error, Rejection, Result, ensure};
 use super::replay::Run;
 
 /// From the head state, the facts have a run that never ends.
@@ -34,7 +34,7 @@ enum Judgment<'a> {
 }
 
 /// The premises that a rule needs, and what follows from them.
-type Inference<'a> = Result<(Vec<Judgment<'a>>, Judgment<'a>), Error>;
+type Inference<'a> = Result<(Vec<Judgment<'a>>, Judgment<'a>)>;
 
 pub fn derive(body: &Body, run: &Run) -> Result<Conclusion, Rejection> {
     let at = |step: u32| {
@@ -79,12 +79,7 @@ struct Proof<'a> {
 }
 
 impl<'a> Proof<'a> {
-    fn add(
-        &mut self,
-        step: &'a Step,
-        steps: &[Step],
-        run: &Run<'a>,
-    ) -> Result<Judgment<'a>, Error> {
+    fn add(&mut self, step: &'a Step, steps: &[Step], run: &Run<'a>) -> Result<Judgment<'a>> {
         let mut premises = Vec::new();
         for id in &step.premises {
             premises.push(match self.judgments.get(id) {
@@ -107,24 +102,20 @@ impl<'a> Proof<'a> {
             Rule::Prg002Intro { head } => prg002_intro(run, head),
         }?;
         premises.sort_unstable();
-        ensure(premises == needed, || {
-            Error::WrongPremises(step.rule.name())
-        })?;
+        ensure(premises == needed, Error::WrongPremises(step.rule.name()))?;
 
         let is_new = self.judgments.insert(step.id, judgment).is_none();
-        ensure(is_new && self.shown.insert(judgment), || {
-            Error::DuplicateStep
-        })?;
+        ensure(is_new && self.shown.insert(judgment), Error::DuplicateStep)?;
         self.unused.insert(step.id);
         Ok(judgment)
     }
 }
 
-fn claim(what: &'static str, holds: bool) -> Result<(), Error> {
-    ensure(holds, || Error::WrongClaim(what))
+fn claim(what: &'static str, holds: bool) -> Result<()> {
+    ensure(holds, Error::WrongClaim(what))
 }
 
-fn head_loop<'a>(run: &Run<'a>) -> Result<&'a Loop, Error> {
+fn head_loop<'a>(run: &Run<'a>) -> Result<&'a Loop> {
     run.head_loop.ok_or(Error::WrongClaim("loop"))
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use prg_schema::facts::{self, Effect, Facts, Method, Name, Op};
 
-use super::rejection::Error;
+use super::rejection::{Error, Result};
 
 pub struct Units<'a> {
     methods: BTreeMap<&'a str, &'a Method>,
@@ -42,14 +42,14 @@ impl<'a> Units<'a> {
         }
     }
 
-    pub fn method(&self, name: &Name) -> Result<&'a Method, Error> {
+    pub fn method(&self, name: &Name) -> Result<&'a Method> {
         self.methods
             .get(&**name)
             .copied()
             .ok_or_else(|| Error::MissingUnit(name.clone()))
     }
 
-    pub fn class(&self, name: &Name) -> Result<&Class<'a>, Error> {
+    pub fn class(&self, name: &Name) -> Result<&Class<'a>> {
         self.classes
             .get(&**name)
             .ok_or_else(|| Error::MissingUnit(name.clone()))
@@ -73,7 +73,7 @@ impl<'a> Class<'a> {
 }
 
 /// Looks up one of a method's locals, blocks or loops.
-pub fn item<'a, T>(items: &'a [T], what: &'static str, index: u32) -> Result<&'a T, Error> {
+pub fn item<'a, T>(items: &'a [T], what: &'static str, index: u32) -> Result<&'a T> {
     items
         .get(index as usize)
         .ok_or(Error::BadIndex(what, index))
