@@ -3,7 +3,7 @@
 //! ciborium writes a struct's fields as they are declared, so every encoded type declares them in
 //! the canonical order of keys: shorter names first, then alphabetically. A test holds them to it.
 
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 
 use ciborium::de::Error;
 use ciborium_ll::{Decoder, Header};
@@ -33,7 +33,10 @@ pub fn encode(value: &impl Serialize) -> Result<Vec<u8>, CborError> {
 pub fn decode<T: DeserializeOwned>(reader: impl Read) -> Result<T, CborError> {
     ciborium::de::from_reader_with_recursion_limit(reader, Limit::Nesting.max()).map_err(|error| {
         match error {
-            Error::Io(error) => CborError::Malformed(format!("it ends too soon ({error})")),
+            Error::Io(error) if error.kind() == ErrorKind::UnexpectedEof => {
+                CborError::Malformed("it ends too soon".into())
+            }
+            Error::Io(error) => CborError::Malformed(error.to_string()),
             Error::Syntax(offset) => CborError::Malformed(format!("no CBOR at byte {offset}")),
             Error::Semantic(_, message) => CborError::Malformed(message),
             Error::RecursionLimitExceeded => CborError::Exceeded(Limit::Nesting),

@@ -1,7 +1,7 @@
 //! Reads files that a certificate or a bundle names, and that may be anything.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use prg_schema::limits::MAX_CERTIFICATE_BYTES;
@@ -15,8 +15,7 @@ pub fn inside(root: &Path, relative: &str) -> io::Result<PathBuf> {
             return Ok(path);
         }
     }
-    let fault = format!("not a file inside {}", root.display());
-    Err(io::Error::new(ErrorKind::InvalidInput, fault))
+    Err(io::Error::other("not a file inside the folder"))
 }
 
 /// Reads one byte more than a certificate may have, which is enough to refuse it.

@@ -13,6 +13,11 @@ type Handed = BTreeSet<ObjectId>;
 
 impl Machine<'_> {
     pub fn outside(&mut self, effect: Effect, name: &Name, arguments: Vec<Value>) -> Result<Value> {
+        // Only a choice may use an answer that outlasts every write.
+        let effect = match effect {
+            Effect::Query if self.units.is_choice(name) => Effect::Pure,
+            other => other,
+        };
         let mut handed = Handed::new();
         if matches!(effect, Effect::Call | Effect::Input | Effect::Anything) {
             handed.extend(arguments.iter().filter_map(|it| self.heap.mutable(it)));
@@ -64,7 +69,7 @@ impl Machine<'_> {
         let (name, _) = question;
         self.assumptions.insert(match recalled {
             None => Assumption::Returns(name),
-            Some(_) if self.units.is_choice(&name) => Assumption::StableChoice(name),
+            Some(_) if effect == Effect::Choice => Assumption::StableChoice(name),
             Some(_) => Assumption::StableQuery(name),
         });
         Ok(recalled.cloned().unwrap_or(Value::Unknown))

@@ -47,13 +47,13 @@ pub enum Error {
     MissingUnit(Name),
     #[error("the method has no {0} {1}")]
     BadIndex(&'static str, u32),
-    #[error("{1} arguments are passed for {0} parameters")]
+    #[error("the number of arguments is {1}, and of parameters {0}")]
     WrongArity(u32, usize),
     #[error("no object can be of class {0}")]
     AbstractClass(Name),
     #[error("the witness cannot give {0}")]
     ImpossibleValue(Value),
-    #[error("the witness cannot set {0} so")]
+    #[error("the witness cannot give that value to {0}")]
     ImpossibleCell(Cell),
     #[error("{0} is listed twice")]
     DuplicateCell(Cell),
@@ -67,7 +67,7 @@ pub enum Error {
     BrokenAssumption,
     #[error("the witness has no answer for {0}")]
     MissingAnswer(Name),
-    #[error("{0} answers are left at the head")]
+    #[error("the stem leaves {0} of the answers unused")]
     UnusedAnswers(usize),
     #[error("the stem ends before it reaches the head")]
     HeadNotReached,
@@ -101,8 +101,6 @@ pub enum Error {
     WrongPremises(&'static str),
     #[error("the replay does not bear out the claimed {0}")]
     WrongClaim(&'static str),
-    #[error("the conclusion does not rest on this step")]
-    UnusedStep,
     #[error("the last step concludes nothing")]
     NoConclusion,
 }

@@ -59,7 +59,7 @@ fn start<'a>(units: &'a Units<'a>, witness: &'a Witness) -> Result<Machine<'a>> 
         let is_possible = match cell.1 {
             Key::Local(_) => false,
             Key::Length => is_length(value),
-            Key::Field(_) | Key::Element(_) => true,
+            Key::Field(_) | Key::Element(_) => !(heap.is_immutable(cell.0) && heap.links(value)),
         };
         ensure(
             is_possible && cell.0 < n_given,

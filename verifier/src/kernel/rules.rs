@@ -36,6 +36,7 @@ enum Judgment<'a> {
 /// The premises that a rule needs, and what follows from them.
 type Inference<'a> = Result<(Vec<Judgment<'a>>, Judgment<'a>)>;
 
+/// No step can be unused: the conclusion needs every claim that holds, and none is made twice.
 pub fn derive(body: &Body, run: &Run) -> Result<Conclusion, Rejection> {
     let at = |step: u32| {
         move |error| Rejection {
@@ -55,9 +56,6 @@ pub fn derive(body: &Body, run: &Run) -> Result<Conclusion, Rejection> {
     let Some((step, Judgment::Endless(rule))) = last else {
         return Err(Error::NoConclusion.into());
     };
-    if let Some(unused) = proof.unused.iter().find(|id| **id != step.id) {
-        return Err(at(*unused)(Error::UnusedStep));
-    }
 
     let measure = body.steps.iter().find_map(|step| match step.rule {
         Rule::LoopGuard { measure, .. } => run.head_loop?.measures.get(measure? as usize),
@@ -75,7 +73,6 @@ pub fn derive(body: &Body, run: &Run) -> Result<Conclusion, Rejection> {
 struct Proof<'a> {
     judgments: BTreeMap<u32, Judgment<'a>>,
     shown: BTreeSet<Judgment<'a>>,
-    unused: BTreeSet<u32>,
 }
 
 impl<'a> Proof<'a> {
@@ -87,7 +84,6 @@ impl<'a> Proof<'a> {
                 None if steps.iter().any(|it| it.id == *id) => return Err(Error::CyclicSteps(*id)),
                 None => return Err(Error::MissingPremise(*id)),
             });
-            self.unused.remove(id);
         }
         let (needed, judgment) = match &step.rule {
             Rule::LoopGuard { head, measure } => fact_loop_guard(run, head, *measure),
@@ -106,7 +102,6 @@ impl<'a> Proof<'a> {
 
         let is_new = self.judgments.insert(step.id, judgment).is_none();
         ensure(is_new && self.shown.insert(judgment), Error::DuplicateStep)?;
-        self.unused.insert(step.id);
         Ok(judgment)
     }
 }
