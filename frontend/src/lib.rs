@@ -4,6 +4,8 @@
 //! This crate never decides a verdict.
 
 pub mod catalogue;
+pub mod declared;
+pub mod ownir;
 mod program;
 mod sources;
 pub mod symbols;
