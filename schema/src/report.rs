@@ -55,8 +55,15 @@ pub struct Coverage {
     pub files: usize,
     /// Those of `files` that only served for resolution.
     pub generated: usize,
-    /// Files and whole folders that an ignore rule or `--exclude` left out.
-    pub excluded: usize,
+    pub left_out: Vec<LeftOut>,
+}
+
+/// How many files, and folders that were not entered, were left out for one cause.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LeftOut {
+    pub cause: String,
+    pub files: usize,
+    pub folders: usize,
 }
 
 /// Something that kept the run from understanding its input.
@@ -149,6 +156,7 @@ pub struct Standing {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Unproved {
+    pub rule: RuleId,
     pub path: Name,
     #[serde(flatten)]
     pub span: Span,

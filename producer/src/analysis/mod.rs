@@ -1,0 +1,167 @@
+//! Gives each loop and recursion its verdict: the prover first, then the search, then the kernel.
+
+mod subject;
+
+use std::panic::{self, AssertUnwindSafe};
+
+use prg_schema::cbor;
+use prg_schema::certificate::{Certificate, Head};
+use prg_schema::facts::Name;
+use prg_schema::report::{Claim, Derivation, Problem, Severity, SkipReason, Verdict};
+use prg_verifier::Verified;
+use rayon::prelude::*;
+
+pub use subject::{RECURSION, Site, Subject, Suppression};
+
+use crate::progress::{Obstacle, Proof, Prover};
+use crate::search;
+
+/// The verdicts of a run, in the order of paths and then of positions.
+#[derive(Default)]
+pub struct Analysis {
+    pub verdicts: Vec<(Site, Decision)>,
+    pub problems: Vec<Problem>,
+}
+
+/// Where the prover was tried and failed, the obstacle says why.
+pub enum Decision {
+    Stall(Box<Stall>, Obstacle),
+    Progress(Proof),
+    Skipped(SkipReason, Option<Obstacle>),
+}
+
+/// A certificate that the kernel accepted, and what the verifier derives from it.
+pub struct Stall {
+    pub certificate: Vec<u8>,
+    pub verified: Verified,
+    pub claim: Claim,
+    pub derivation: Derivation,
+}
+
+impl Decision {
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::Stall(..) => Verdict::Stall,
+            Self::Progress(_) => Verdict::Progress,
+            Self::Skipped(..) => Verdict::Skipped,
+        }
+    }
+}
+
+/// Decides the sites of these members, and calls `on_member` as each is done.
+pub fn analyse(
+    subject: &dyn Subject,
+    members: &[usize],
+    include_generated: bool,
+    on_member: impl Fn() + Sync,
+) -> Analysis {
+    let judge = Judge {
+        subject,
+        prover: Prover::new(subject.program()),
+        include_generated,
+    };
+    // The work for one member stays on one thread, which has its units in cache. A few members
+    // take far longer than the rest, so none is batched with another.
+    let parts = members.par_iter().with_max_len(1).map(|&member| {
+        let part = judge.member_or_failure(member);
+        on_member();
+        part
+    });
+    let mut analysis = Analysis::default();
+    for part in parts.collect::<Vec<_>>() {
+        analysis.verdicts.extend(part.verdicts);
+        analysis.problems.extend(part.problems);
+    }
+    let verdicts = &mut analysis.verdicts;
+    verdicts.sort_by(|(a, _), (b, _)| (&a.path, a.span).cmp(&(&b.path, b.span)));
+    // The prover's summaries are many small allocations, and the process is about to end.
+    std::mem::forget(judge);
+    analysis
+}
+
+struct Judge<'s> {
+    subject: &'s dyn Subject,
+    prover: Prover<'s>,
+    include_generated: bool,
+}
+
+impl Judge<'_> {
+    /// A fault in this tool that one member provokes must not cost the findings of the others.
+    fn member_or_failure(&self, member: usize) -> Analysis {
+        panic::catch_unwind(AssertUnwindSafe(|| self.member(member))).unwrap_or_else(|_| {
+            let (path, line) = self.subject.place(member);
+            Analysis {
+                verdicts: Vec::new(),
+                problems: vec![internal_error(path, line, "the analysis panicked")],
+            }
+        })
+    }
+
+    fn member(&self, member: usize) -> Analysis {
+        let mut part = Analysis::default();
+        for site in self.subject.sites(member, &mut part.problems) {
+            let group = match &site.head {
+                Ok(head) if site.kind == RECURSION => self.prover.recursive_group(&head.method),
+                _ => Some(Vec::new()),
+            };
+            let Some(group) = group else {
+                continue;
+            };
+            let decision = match &site.head {
+                Ok(head) => self.decide(head, &group, site.is_generated),
+                Err(reason) => Ok(Decision::Skipped(*reason, None)),
+            };
+            let decision = decision.unwrap_or_else(|rejection| {
+                let cause = format!("the kernel rejected the certificate: {rejection}");
+                let problem = internal_error(&site.path, Some(site.span.line), &cause);
+                part.problems.push(problem);
+                Decision::Skipped(SkipReason::InternalError, None)
+            });
+            part.verdicts.push((site, decision));
+        }
+        part
+    }
+
+    /// Fails with the kernel's reason if it rejects what the search found.
+    fn decide(&self, head: &Head, group: &[Name], is_generated: bool) -> Result<Decision, String> {
+        let obstacle = match self.prover.prove(head) {
+            Ok(proof) => return Ok(Decision::Progress(proof)),
+            Err(obstacle) => obstacle,
+        };
+        if is_generated && !self.include_generated {
+            return Ok(Decision::Skipped(SkipReason::GeneratedCode, Some(obstacle)));
+        }
+        let reason = match search::find_stall(self.subject.program(), head, group) {
+            Ok(certificate) => return Ok(Decision::Stall(certify(&certificate)?, obstacle)),
+            // Where the search has nothing particular to say, the prover may.
+            Err(SkipReason::NoMeasure | SkipReason::SearchBudget)
+                if obstacle.reason != SkipReason::NoMeasure =>
+            {
+                obstacle.reason
+            }
+            Err(reason) => reason,
+        };
+        Ok(Decision::Skipped(reason, Some(obstacle)))
+    }
+}
+
+/// The kernel is given the very bytes that the bundle will hold.
+fn certify(certificate: &Certificate) -> Result<Box<Stall>, String> {
+    let bytes = cbor::encode(certificate).map_err(|error| error.to_string())?;
+    let verified = prg_verifier::verify(&bytes).map_err(|error| error.to_string())?;
+    Ok(Box::new(Stall {
+        certificate: bytes,
+        claim: verified.claim(),
+        derivation: verified.derivation(),
+        verified,
+    }))
+}
+
+fn internal_error(path: &Name, line: Option<u32>, cause: &str) -> Problem {
+    Problem {
+        path: path.clone(),
+        line,
+        severity: Severity::Error,
+        message: format!("internal error, please report it: {cause}"),
+    }
+}

@@ -1,0 +1,44 @@
+//! Why a run ends without a report.
+
+use std::io;
+use std::path::PathBuf;
+
+use prg_frontend::ownir::OwnIrError;
+use prg_frontend::workspace::LoadError;
+use prg_schema::cbor::CborError;
+
+use crate::bundle::WriteError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    #[error("found no C# source in {}{}", .0, .1.as_ref().map(|it| format!("; {it}")).unwrap_or_default())]
+    NoSource(String, Option<String>),
+    #[error("bad --require-progress pattern: {0}")]
+    Pattern(#[from] ignore::Error),
+    #[error("cannot read {}: {}", .0.display(), .1)]
+    Read(PathBuf, io::Error),
+    #[error("{} is not a valid OwnIR document: {}", .0.display(), .1)]
+    OwnIr(PathBuf, OwnIrError),
+    #[error("an OwnIR document must be the only path")]
+    MixedInput,
+    #[error("{} is not a baseline: {}; --write-baseline makes one", .0.display(), .1)]
+    Baseline(PathBuf, String),
+    #[error("{} is not among the analysed files", .0.display())]
+    NotAnalysed(PathBuf),
+    #[error("no loop or recursion starts at {}:{}{}", .0, .1, .2.map(|it| format!("; the nearest is on line {it}")).unwrap_or_default())]
+    NoSite(String, u32, Option<u32>),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+    #[error("cannot write to standard output: {0}")]
+    Output(io::Error),
+    #[error("cannot start threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error(transparent)]
+    Cbor(#[from] CborError),
+    #[error(transparent)]
+    Json(#[from] serde_json::Error),
+    #[error("internal error, please report it: the run panicked")]
+    Panic,
+}
