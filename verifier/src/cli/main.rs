@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
-use prg_verifier::{Audit, FactsIndex, Status, gate, read_certificate};
+use prg_verifier::gate::Outcome;
+use prg_verifier::{Audit, FactsIndex, Status, read_certificate};
 
 use output::Output;
 
@@ -23,6 +24,7 @@ const FAILED: u8 = 2;
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    /// The certificates to verify
     #[arg(value_name = "CERT.cbor", required = true)]
     certificates: Vec<PathBuf>,
     /// Check each cited unit against your own `prg-prove --emit-facts FILE`
@@ -62,11 +64,8 @@ fn main() -> ExitCode {
         Ok(_) => 1,
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => FAILED,
         Err(error) => {
-            let _ = writeln!(
-                io::stderr(),
-                "error: {}",
-                output::printable(&error.to_string())
-            );
+            let message = output::printable(&error.to_string());
+            let _ = writeln!(io::stderr(), "error: {message}");
             FAILED
         }
     })
@@ -74,55 +73,42 @@ fn main() -> ExitCode {
 
 fn run(arguments: &Arguments) -> io::Result<Status> {
     let mut audit = Audit::default();
-    audit.supplied = arguments
-        .facts
-        .as_deref()
-        .map(|it| on(it, FactsIndex::read))
-        .transpose()?;
-    audit.source = arguments
-        .source
-        .as_deref()
-        .map(|it| on(it, folder))
-        .transpose()?;
-    let mut output = Output::default();
-    let mut status = Status::Verified;
-    let mut unread = Vec::new();
-    match &arguments.command {
-        Some(_) if !arguments.certificates.is_empty() => {
-            return Err(io::Error::other("a command comes before any certificate"));
+    if let Some(path) = &arguments.facts {
+        audit.supplied = Some(on(path, FactsIndex::read)?);
+    }
+    if let Some(path) = &arguments.source {
+        audit.source = Some(on(path, folder)?);
+    }
+    let (mut output, mut status, mut unread) = (Output::new(&audit), Status::Verified, Vec::new());
+    for path in &arguments.certificates {
+        match on(path, read_certificate) {
+            Ok(bytes) => status = status.max(output.certificate(path, &bytes, &audit)),
+            Err(error) => unread.push(error.to_string()),
         }
+    }
+    match &arguments.command {
+        None => {}
         Some(Command::Gate { bundle, accept }) => {
-            let outcome = gate::check(&on(bundle, folder)?, &mut audit);
+            let outcome = Outcome::of(&on(bundle, folder)?, &mut audit);
             if let Some(path) = accept
                 && let Some(accepted) = outcome.accepted(audit.basis())
             {
-                on(path, |path| {
-                    fs::write(path, serde_json::to_string_pretty(&accepted)? + "\n")
-                })?;
+                on(path, |path| fs::write(path, format!("{accepted:#}\n")))?;
             }
-            status = output.gate(&outcome, &audit);
+            output.gate(&outcome, &audit);
+            status = outcome.status();
         }
         Some(Command::Show { certificate }) => {
             let bytes = on(certificate, read_certificate)?;
-            status = output.certificate(certificate, &audit.verify(&bytes), &audit);
+            status = output.certificate(certificate, &bytes, &audit);
             output.body = prg_verifier::open(&bytes).ok();
-        }
-        None => {
-            for path in &arguments.certificates {
-                match on(path, read_certificate) {
-                    Ok(bytes) => {
-                        status = status.max(output.certificate(path, &audit.verify(&bytes), &audit))
-                    }
-                    Err(error) => unread.push(error.to_string()),
-                }
-            }
         }
     }
     io::stdout().write_all(output.render(arguments.format)?.as_bytes())?;
-    unread
-        .is_empty()
-        .then_some(status)
-        .ok_or_else(|| io::Error::other(unread.join("; ")))
+    match unread.as_slice() {
+        [] => Ok(status),
+        errors => Err(io::Error::other(errors.join("; "))),
+    }
 }
 
 fn folder(path: &Path) -> io::Result<PathBuf> {

@@ -7,7 +7,7 @@ use prg_schema::source::Span;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Fault, Finding, Report, require};
+use super::{Bundle, Fault, Finding, require};
 
 #[derive(Deserialize)]
 pub struct Log {
@@ -26,7 +26,8 @@ struct Outcome {
     rule_id: RuleId,
     message: Message,
     locations: [Location; 1],
-    code_flows: Option<[CodeFlow; 1]>,
+    #[serde(default)]
+    code_flows: Vec<CodeFlow>,
     partial_fingerprints: BTreeMap<String, String>,
     #[serde(default)]
     suppressions: Value,
@@ -83,67 +84,43 @@ struct Region {
     end_column: u32,
 }
 
-pub fn check(Log { runs: [run] }: &Log, report: &Report) -> Result<(), Fault> {
-    let is_complete = report.status == RunStatus::Complete;
-    require(
-        run.invocations[0]["executionSuccessful"] == is_complete,
-        "the SARIF tells of another run",
-    )?;
+pub fn check(Log { runs: [run] }: &Log, bundle: &Bundle) -> Result<(), Fault> {
+    let is_complete = bundle.report.status == RunStatus::Complete;
+    let agrees = run.invocations[0]["executionSuccessful"] == is_complete;
+    require(agrees, "the SARIF tells of another run")?;
     let mut results = run.results.iter();
-    for finding in report.findings.iter().chain(&report.suppressed) {
-        let fault = format!(
-            "the SARIF disagrees on {}:{}",
-            finding.claim.path, finding.claim.span.line
-        );
-        require(
-            results.next().is_some_and(|result| result.tells(finding)),
-            &fault,
-        )?;
+    for finding in bundle.findings() {
+        let (path, line) = (&finding.claim.path, finding.claim.span.line);
+        let agrees = results.next().is_some_and(|result| result.tells(finding));
+        require(agrees, &format!("the SARIF disagrees on {path}:{line}"))?;
     }
-    let rest = results
-        .map(|result| result.rule_id)
-        .eq(report.unproved.iter().map(|_| RuleId::Prg003));
-    require(rest, "the SARIF has other results than findings.json")
+    let unproved = bundle.report.unproved.iter().map(|_| RuleId::Prg003);
+    let agrees = results.map(|result| result.rule_id).eq(unproved);
+    require(agrees, "the SARIF has other results than findings.json")
 }
 
 impl Outcome {
-    fn tells(
-        &self,
-        Finding {
-            claim,
-            derivation,
-            standing,
-        }: &Finding,
-    ) -> bool {
-        let flow = self
-            .code_flows
-            .as_ref()
-            .map_or(&[][..], |[flow]| &flow.thread_flows[0].locations);
-        let has_steps = flow
-            .iter()
-            .zip(&claim.flow)
-            .all(|(FlowLocation { location }, step)| {
-                let has_label = location
-                    .message
-                    .as_ref()
-                    .is_some_and(|it| it.text == step.label);
-                has_label && location.is(&step.path, step.span)
-            });
+    fn tells(&self, finding: &Finding) -> bool {
+        let (claim, derivation) = (&finding.claim, &finding.derivation);
+        let flow = &self.code_flows;
+        let steps = Vec::from_iter(flow.iter().flat_map(|it| &it.thread_flows[0].locations));
+        let has_steps = steps.iter().zip(&claim.flow).all(|(it, step)| {
+            let label = it.location.message.as_ref().map(|message| &message.text);
+            label == Some(&step.label) && it.location.is(&step.path, step.span)
+        });
         let digest = |of| &self.properties[format!("own.derivation.{of}Digest")];
         let has_digests = derivation.as_ref().is_none_or(|it| {
             *digest("certificate") == json!(it.certificate_digest)
                 && *digest("facts") == json!(it.facts_digest)
                 && *digest("conclusion") == json!(it.conclusion_digest)
         });
-        let suppression = self
-            .suppressions
-            .get(0)
-            .map(|it| it["justification"].as_str());
+        let suppression = self.suppressions.get(0);
+        let suppression = suppression.map(|it| it["justification"].as_str());
         (self.rule_id, &self.message.text) == (claim.rule, &claim.tagged_message())
             && self.locations[0].is(&claim.path, claim.span)
             && self.partial_fingerprints.get(SARIF_FINGERPRINT) == Some(&claim.fingerprint)
-            && suppression == standing.suppression.as_deref().map(Some)
-            && flow.len() == claim.flow.len()
+            && suppression == finding.standing.suppression.as_deref().map(Some)
+            && steps.len() == claim.flow.len()
             && has_steps
             && has_digests
     }
@@ -151,11 +128,9 @@ impl Outcome {
 
 impl Location {
     fn is(&self, path: &str, span: Span) -> bool {
-        let PhysicalLocation {
-            artifact_location,
-            region,
-        } = &self.physical_location;
-        artifact_location.uri == path_uri(path)
+        let place = &self.physical_location;
+        let region = &place.region;
+        place.artifact_location.uri == path_uri(path)
             && (region.start_line, region.start_column) == (span.line, span.column)
             && (region.end_line, region.end_column) == (span.end_line, span.end_column)
     }
