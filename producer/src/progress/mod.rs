@@ -1,6 +1,20 @@
 //! The `progress` verdict, for loops and recursion, by the size-change principle.
+//!
+//! `flow` reads a method's graph, `logic` reasons about sums, and `machine` runs facts on symbolic
+//! states. `loops` and `recursion` use it to get the steps from head to head, `measures` turns those
+//! into matrices, and `size_change` decides. docs/progress.md describes the whole.
 
+mod explain;
+mod flow;
+mod logic;
+mod loops;
+mod machine;
+mod measures;
+mod recursion;
+mod size_change;
+mod solver;
 mod verdict;
+mod words;
 
 use prg_schema::certificate::Head;
 use prg_schema::facts::Name;
@@ -9,28 +23,37 @@ use prg_schema::report::SkipReason;
 
 pub use verdict::{Advance, Assumption, Obstacle, Proof, Summary};
 
+use flow::Shapes;
+
 /// Shared by all threads. No answer depends on what was asked before.
 pub struct Prover<'p> {
     program: &'p dyn Program,
+    shapes: Shapes,
 }
 
 impl<'p> Prover<'p> {
     pub fn new(program: &'p dyn Program) -> Self {
-        Self { program }
+        Self {
+            program,
+            shapes: Shapes::default(),
+        }
     }
 
     /// Looks for a measure of a loop or, if the head names no loop, of a recursion.
     pub fn prove(&self, head: &Head) -> Result<Proof, Obstacle> {
-        Err(Obstacle {
-            reason: SkipReason::NoMeasure,
-            blame: Some(head.method.clone()),
-            summaries: Vec::new(),
-        })
+        let Some(loop_index) = head.loop_index else {
+            return recursion::prove(self, &head.method);
+        };
+        let unit = self.program.method(&head.method);
+        match unit.and_then(|unit| Some((unit, unit.method.loops.get(loop_index as usize)?))) {
+            Some((unit, target)) => loops::prove(self, unit, target),
+            None => Err(Obstacle::bare(SkipReason::InternalError)),
+        }
     }
 
-    /// The methods of its type that call each other in a ring with this one, itself included and
-    /// in ascending order, or `None` if it is not recursive.
+    /// The methods of its type that call each other in a ring with this one, in ascending order,
+    /// or `None` if it is not recursive. It is among them, and so are dispatch tables on the ring.
     pub fn recursive_group(&self, method: &str) -> Option<Vec<Name>> {
-        self.program.method(method).and(None)
+        recursion::group(self.program, method)
     }
 }

@@ -25,6 +25,12 @@ pub struct Obstacle {
     pub summaries: Vec<Summary>,
 }
 
+impl Obstacle {
+    pub(super) fn bare(reason: SkipReason) -> Self {
+        Self { reason, blame: None, summaries: Vec::new() }
+    }
+}
+
 /// What a proof takes for granted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Assumption {
@@ -33,6 +39,8 @@ pub enum Assumption {
     OutsideCodeKeepsToItself,
     FiniteSource,
     SizesFit,
+    FieldsAreDistinct,
+    BoundStays,
     DeclaredContract,
 }
 
@@ -61,10 +69,12 @@ impl fmt::Display for Assumption {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::CallsReturn => "each call and inner loop ends",
-            Self::NoOtherThread => "no other thread writes the measure",
-            Self::OutsideCodeKeepsToItself => "outside code leaves alone what it was not handed",
+            Self::NoOtherThread => "no other thread, and no consumer of a yield, writes the measure",
+            Self::OutsideCodeKeepsToItself => "code that was not followed leaves alone what it was not handed",
             Self::FiniteSource => "each stream, reader and enumerator is finite",
-            Self::SizesFit => "a 32-bit or 64-bit bound is not within one step of its type's limit",
+            Self::SizesFit => "no length or count is above 2^29, and no stream position above 2^61",
+            Self::FieldsAreDistinct => "different fields hold different objects",
+            Self::BoundStays => "callees that were not followed do not keep moving the counter's bound",
             Self::DeclaredContract => "the declared contracts are true",
         })
     }

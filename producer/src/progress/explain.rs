@@ -1,0 +1,174 @@
+//! What goes with a verdict: a proof's assumptions, the callees' summaries, and what is to blame.
+
+use std::collections::BTreeMap;
+
+use prg_schema::certificate::Outcome;
+use prg_schema::facts::{Effect, IntType, Loop, Method, Name, Op, Type};
+use prg_schema::report::SkipReason;
+
+use super::flow::{Slice, assigned, successors};
+use super::logic::{Atom, Condition, Key, Linear, NULL, Source, Terms};
+use super::machine::{Frame, Machine, Scope, State};
+use super::words::Words;
+use super::{Advance, Assumption, Summary};
+
+/// All that an attempt took for granted, given the measures that it found.
+pub fn assumptions(machine: &Machine<'_, '_>, measures: &[Linear]) -> Vec<Assumption> {
+    let terms = &machine.terms;
+    let mut all = machine.assumptions.borrow().clone();
+    let keys: Vec<Key> = measures.iter().flat_map(Linear::atoms).flat_map(|it| heap_keys(terms, it)).collect();
+    if keys.is_empty() && machine.watched.is_empty() {
+        all.retain(|it| !matches!(it, Assumption::FieldsAreDistinct | Assumption::BoundStays));
+    } else {
+        all.insert(Assumption::NoOtherThread);
+        if all.contains(&Assumption::CallsReturn) {
+            all.insert(Assumption::OutsideCodeKeepsToItself);
+        }
+    }
+    if !machine.effort.is_counted && keys.iter().any(|&key| terms.is_contract(key)) {
+        all.insert(Assumption::FiniteSource);
+    }
+    if terms.assumed_sizes_fit {
+        all.insert(Assumption::SizesFit);
+    }
+    all.into_iter().collect()
+}
+
+/// The keys of the heap cells that are read on the way to a value.
+fn heap_keys(terms: &Terms<'_>, atom: Atom) -> impl Iterator<Item = Key> {
+    let atom = if let Source::Length(object) = terms.source(atom) { object } else { atom };
+    terms.lineage(atom).filter_map(|it| match terms.source(it) {
+        Source::Read(cell, _) | Source::Start(cell) if !cell.key.is_private() => Some(cell.key),
+        _ => None,
+    })
+}
+
+/// Runs each call that the attempt looked into once more, to see what it does to each measure.
+pub fn summaries<'p>(
+    machine: &mut Machine<'_, 'p>,
+    frame: &Frame<'_, 'p>,
+    (scope, head): (&Scope, &State),
+    measures: &[Linear],
+) -> Vec<Summary> {
+    let mut advances: BTreeMap<(Name, usize, Outcome), Advance> = BTreeMap::new();
+    machine.renew(machine.effort);
+    for (op, before) in std::mem::take(&mut machine.consulted) {
+        let Op::Call(result, callee, _) = op else {
+            continue;
+        };
+        // No callee can move a plain local.
+        let movable = |measure: &Linear| {
+            let is_in_heap = |atom| heap_keys(&machine.terms, atom).next().is_some();
+            let part = measure.form().map(|it| Some(if is_in_heap(it) { it.into() } else { Linear::default() }));
+            part.filter(|it| it.as_constant().is_none())
+        };
+        let parts: Vec<Option<Linear>> = measures.iter().map(movable).collect();
+        if parts.iter().all(Option::is_none) {
+            break;
+        }
+        let mut thrown = Vec::new();
+        let Ok(returned) = machine.call(frame, op, vec![before.clone()], Some(&mut thrown), &mut Vec::new()) else {
+            break;
+        };
+        let mut ends: Vec<(Outcome, State)> = thrown.into_iter().map(|it| (Outcome::Throws, it)).collect();
+        for state in returned {
+            let value = result.and_then(|it| Some((state.get(frame.cell(it))?, frame.type_of(it))));
+            for (outcome, condition) in outcomes(value) {
+                let mut state = state.clone();
+                if condition.is_none_or(|it| state.known.assume(&mut machine.terms, it)) {
+                    ends.push((outcome, state));
+                }
+            }
+        }
+        for (measure_idx, part) in parts.iter().enumerate() {
+            for (outcome, after) in &ends {
+                let Some(seen) = part.and_then(|it| advance(&mut machine.terms, scope, &it, [&before, after])) else {
+                    continue;
+                };
+                let known = advances.entry((callee.clone(), measure_idx, *outcome)).or_insert(seen);
+                *known = known.join(seen);
+            }
+        }
+    }
+    let words = Words { machine, frame, head };
+    let summary = |((callee, measure_idx, outcome), advance): ((Name, usize, Outcome), Advance)| Summary {
+        measure: words.measure(&measures[measure_idx]),
+        callee,
+        outcome,
+        advance,
+    };
+    advances.into_iter().map(summary).collect()
+}
+
+/// The ways to tell a call's results apart.
+fn outcomes(result: Option<(Linear, &Type)>) -> Vec<(Outcome, Option<Condition>)> {
+    let positive = |value: Linear| Some(Condition::NotNegative(value.shifted(-1)));
+    match result {
+        None => vec![(Outcome::Returns, None)],
+        Some((value, Type::Int(IntType::Bool))) => {
+            vec![(Outcome::True, positive(value)), (Outcome::False, Some(Condition::Zero(value)))]
+        }
+        Some((value, Type::Int(_))) => vec![
+            (Outcome::Zero, Some(Condition::Zero(value))),
+            (Outcome::Positive, positive(value)),
+            (Outcome::Negative, positive(-value)),
+        ],
+        Some((value, _)) => {
+            let is_null = Condition::Zero(value.shifted(-NULL));
+            vec![(Outcome::Null, Some(is_null)), (Outcome::Returns, Some(is_null.negated()))]
+        }
+    }
+}
+
+fn advance(terms: &mut Terms<'_>, scope: &Scope, measure: &Linear, [before, after]: [&State; 2]) -> Option<Advance> {
+    let drop = scope.evaluate(terms, measure, before)?.minus(&scope.evaluate(terms, measure, after)?)?;
+    Some(match after.known.least_up_to(terms, &drop, 1) {
+        1.. => Advance::Must,
+        0 if after.known.at_least(terms, &-drop, 0) => Advance::Never,
+        0 => Advance::May,
+        _ => Advance::Unknown,
+    })
+}
+
+impl Advance {
+    fn join(self, other: Self) -> Self {
+        match (self, other) {
+            _ if self == other => self,
+            (Self::Unknown, _) | (_, Self::Unknown) => Self::Unknown,
+            _ => Self::May,
+        }
+    }
+}
+
+/// Why a loop has no proof, and the outside operation or guard to blame. `wanted` is what its exit
+/// tests depend on.
+pub fn blame(machine: &Machine<'_, '_>, method: &Method, target: &Loop, wanted: &Slice<'_>) -> (SkipReason, Option<Name>) {
+    let blocks = || target.blocks.iter().map(|&id| &method.blocks[id as usize]);
+    let outside = |is_sought: &dyn Fn(Effect, bool) -> bool| {
+        blocks().flat_map(|block| &block.ops).find_map(|op| match op {
+            Op::Outside(_, effect, name, _) if is_sought(*effect, assigned(op).is_some_and(|it| wanted.contains(it))) => {
+                Some(name.clone())
+            }
+            _ => None,
+        })
+    };
+    let is_exit = |block| target.blocks.binary_search(&block).is_err();
+    let ends = |block: &&prg_schema::facts::Block| {
+        !matches!(block.exit, prg_schema::facts::Exit::Jump(_) | prg_schema::facts::Exit::Branch(..))
+            || successors(block).filter(|&it| block.handler.is_none_or(|handler| handler.0 != it)).any(is_exit)
+    };
+    if !blocks().any(|block| ends(&block)) {
+        return (SkipReason::NoExit, None);
+    }
+    let waits = |effect, is_tested| effect == Effect::Wait || (effect == Effect::Unstable && is_tested);
+    if let Some(name) = outside(&waits) {
+        return (SkipReason::Waiting, Some(name));
+    }
+    if let Some(name) = outside(&|_, is_tested| is_tested) {
+        return (SkipReason::OpaqueGuard, Some(name));
+    }
+    match machine.culprit {
+        Some(name) => (SkipReason::OpaqueMutation, Some(name.into())),
+        None => (SkipReason::NoMeasure, target.measures.first().map(|it| it.text.clone())),
+    }
+}

@@ -1,0 +1,132 @@
+//! What every proof needs of a method: predecessors, live locals, and whose address is taken.
+
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+use prg_schema::facts::{BlockId, Effect, Local, Method, Name, Op, Operand, Place};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::operands::visit_exit_reads;
+use super::{Node, assigned, order, successors, visit_reads};
+use crate::progress::logic::Key;
+
+/// Each method's shape, worked out once for all threads.
+#[derive(Default)]
+pub struct Shapes(RwLock<FxHashMap<Name, Arc<Shape>>>);
+
+impl Shapes {
+    pub fn of(&self, method: &Method) -> Arc<Shape> {
+        let known = self.0.read().unwrap_or_else(PoisonError::into_inner).get(&method.name).cloned();
+        known.unwrap_or_else(|| {
+            let shape = Arc::new(Shape::new(method));
+            let mut shapes = self.0.write().unwrap_or_else(PoisonError::into_inner);
+            shapes.insert(method.name.clone(), shape.clone());
+            shape
+        })
+    }
+}
+
+pub struct Shape {
+    pub predecessors: Vec<SmallVec<[BlockId; 2]>>,
+    /// For each block, in ascending order, the locals whose value at its start may be read.
+    pub live: Vec<SmallVec<[Local; 8]>>,
+    /// The key of each local's cell.
+    pub keys: Vec<Key>,
+    order: OnceLock<Option<Vec<Node>>>,
+}
+
+impl Shape {
+    fn new(method: &Method) -> Self {
+        let mut predecessors = vec![SmallVec::new(); method.blocks.len()];
+        for (from, block) in (0..).zip(&method.blocks) {
+            successors(block).for_each(|to| predecessors[to as usize].push(from));
+        }
+        Self {
+            live: live_locals(method, &predecessors),
+            keys: local_keys(method),
+            predecessors,
+            order: OnceLock::new(),
+        }
+    }
+
+    pub fn order(&self, method: &Method) -> Option<&[Node]> {
+        let all = || order(method, &(0..method.blocks.len() as BlockId).collect::<Vec<_>>());
+        self.order.get_or_init(all).as_deref()
+    }
+}
+
+/// Walks back from each read, one local at a time, so the cost is the size of the result.
+fn live_locals(method: &Method, predecessors: &[SmallVec<[BlockId; 2]>]) -> Vec<SmallVec<[Local; 8]>> {
+    let mut assigned_in = vec![BlockId::MAX; method.locals.len()];
+    let mut assignments = Vec::new();
+    let mut reads = Vec::new();
+    for (id, block) in (0..).zip(&method.blocks) {
+        let mut read = |local: Local, assigned_in: &[BlockId]| {
+            if assigned_in[local as usize] != id {
+                reads.push((local, id));
+            }
+        };
+        for op in &block.ops {
+            visit_reads(op, |local| read(local, &assigned_in));
+            if let Some(local) = assigned(op) {
+                assigned_in[local as usize] = id;
+                assignments.push((local, id));
+            }
+        }
+        visit_exit_reads(&block.exit, |local| read(local, &assigned_in));
+    }
+    reads.sort_unstable();
+    assignments.sort_unstable();
+
+    let mut live = vec![SmallVec::<[Local; 8]>::new(); method.blocks.len()];
+    let mut worklist = Vec::new();
+    for (local, block) in reads {
+        worklist.push(block);
+        while let Some(block) = worklist.pop() {
+            if live[block as usize].last() == Some(&local) {
+                continue;
+            }
+            live[block as usize].push(local);
+            // An exception may come before the assignment, and its arrival is one itself.
+            let lets_through = |&from: &BlockId| match method.blocks[from as usize].handler {
+                Some((handler, receiver)) if handler == block => receiver != local,
+                _ => assignments.binary_search(&(local, from)).is_err(),
+            };
+            worklist.extend(predecessors[block as usize].iter().copied().filter(lets_through));
+        }
+    }
+    live
+}
+
+fn local_keys(method: &Method) -> Vec<Key> {
+    let ops = || method.blocks.iter().flat_map(|block| &block.ops);
+    let mut keys: Vec<Key> = (0..method.locals.len() as Local).map(Key::Local).collect();
+    let mut is_kept = None;
+    for op in ops() {
+        let Op::AddressOf(address, Place::Local(local)) = *op else {
+            continue;
+        };
+        let is_kept = is_kept.get_or_insert_with(|| kept_locals(method));
+        let key = &mut keys[local as usize];
+        if is_kept[address as usize] {
+            *key = Key::Captured(local);
+        } else if key.is_private() {
+            *key = Key::Lent(local);
+        }
+    }
+    keys
+}
+
+/// The locals whose value is copied, or goes to something that may hold on to it.
+fn kept_locals(method: &Method) -> Vec<bool> {
+    let mut is_kept = vec![false; method.locals.len()];
+    for op in method.blocks.iter().flat_map(|block| &block.ops) {
+        match op {
+            Op::Store(_, Operand::Local(local)) => is_kept[*local as usize] = true,
+            Op::Store(..) | Op::Load(..) | Op::Call(..) => {}
+            Op::Outside(_, Effect::Call | Effect::Input, ..) => {}
+            _ => visit_reads(op, |local| is_kept[local as usize] = true),
+        }
+    }
+    is_kept
+}

@@ -1,0 +1,252 @@
+//! A call is run in place, stood in for by its summary, or passed over, as the watched cells need.
+
+use prg_schema::facts::{BlockId, Exit, Local, Method, Op, Operand, Origin, Place, Type};
+use prg_schema::program::Unit;
+
+use super::control::{RETURN, THROW};
+use super::summaries::{Footprint, Handed};
+use super::{Exhausted, Frame, Goal, Machine, Sighting, State};
+use crate::progress::Assumption;
+use crate::progress::flow::{Shape, Slice, local_of};
+use crate::progress::logic::{Cell, Key, Linear, STATICS};
+
+const MAX_DEPTH: usize = 12;
+/// Operations in a callee that is run in place: in a loop, and on the way to one.
+const MAX_SIZE: usize = 400;
+const MAX_SIZE_BEFORE_LOOP: usize = 40;
+
+enum Plan<'p> {
+    Run(&'p Unit),
+    Summarise(Footprint<'p>),
+    /// It is taken to leave alone what it was not handed.
+    PassOver,
+}
+
+/// A state, and the values of the arguments in it.
+type Site = (State, Vec<Linear>);
+
+impl<'p> Machine<'_, 'p> {
+    /// Gives the states in which the call returns.
+    pub fn call(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        op: &'p Op,
+        states: Vec<State>,
+        mut thrown: Option<&mut Vec<State>>,
+        sightings: &mut Vec<Sighting>,
+    ) -> Result<Vec<State>, Exhausted> {
+        let Op::Call(result, callee, operands) = op else {
+            return Ok(states);
+        };
+        let with_arguments = |mut state| {
+            let arguments = self.operands(frame, &mut state, operands);
+            (state, arguments)
+        };
+        let sites: Vec<Site> = states.into_iter().map(with_arguments).collect();
+        let Some((first, _)) = sites.first() else {
+            return Ok(Vec::new());
+        };
+        if let Goal::Calls(group) = frame.goal
+            && let Ok(callee_idx) = group.binary_search(callee)
+        {
+            let sighting = |(state, arguments): Site| Sighting { state, callee_idx, arguments };
+            sightings.extend(sites.iter().cloned().map(sighting));
+        }
+        let is_wanted = result.is_some_and(|local| frame.wanted.contains(local));
+        let plan = self.plan(frame, (callee, operands), is_wanted, &sites);
+        if matches!((frame.goal, &plan), (Goal::Passes(_), Plan::Run(_) | Plan::Summarise(_)))
+            && self.effort.is_careful
+            && !self.consulted.iter().any(|it| std::ptr::eq(it.0, op))
+        {
+            self.consulted.push((op, first.clone()));
+        }
+        if let Plan::Run(unit) = plan {
+            return self.run_callee(frame, unit, (*result, is_wanted), sites, thrown);
+        }
+        self.assume_that(Assumption::CallsReturn);
+        let mut returned = Vec::new();
+        for (mut state, mut arguments) in sites {
+            match &plan {
+                Plan::Summarise(footprint) => self.apply(&mut state, footprint, &arguments),
+                _ if self.effort.n_callees == 0 => {
+                    self.hand(&mut state, &arguments, None);
+                    self.forget_all(&mut state, None);
+                }
+                _ => {
+                    arguments.push(STATICS.into());
+                    self.hand(&mut state, &arguments, None);
+                    arguments.pop();
+                }
+            }
+            let value = self.answer(frame, &mut state, *result, &arguments);
+            thrown.iter_mut().for_each(|it| it.push(state.clone()));
+            self.assign_or_unknown(frame, &mut state, *result, value);
+            returned.push(state);
+        }
+        Ok(returned)
+    }
+
+    fn plan(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        (callee, operands): (&'p str, &[Operand]),
+        is_wanted: bool,
+        sites: &[Site],
+    ) -> Plan<'p> {
+        if self.effort.n_callees == 0 {
+            return Plan::PassOver;
+        }
+        // A contract is made of small helpers, and one that only checks gives facts.
+        let is_wanted_operand = |it| local_of(it).is_some_and(|local| frame.wanted.contains(local));
+        let is_number = |it: &Operand| {
+            local_of(it).is_some_and(|local| matches!(frame.type_of(local), Type::Int(_)))
+        };
+        let may_check = self.effort.is_careful
+            && operands.iter().any(|it| is_wanted_operand(it) && is_number(it) != frame.is_before_loop());
+        if (is_wanted || may_check || frame.is_contract())
+            && let Some(unit) = self.runnable(frame, callee)
+            && (is_wanted || unit.method.origin != Origin::Source)
+            && !self.is_idle_loop(unit, is_wanted)
+        {
+            return Plan::Run(unit);
+        }
+        let mut handed = Handed::default();
+        for (state, arguments) in sites {
+            for (at, argument) in arguments.iter().enumerate() {
+                if self.leads_to_watched(state, argument) {
+                    handed.insert(at);
+                }
+            }
+        }
+        if handed.is_empty() && !frame.is_contract() && !self.is_exposed(sites) {
+            return Plan::PassOver;
+        }
+        let footprint = self.footprint(callee, handed);
+        match self.runnable(frame, callee) {
+            Some(unit) if !footprint.is_empty() => Plan::Run(unit),
+            _ => Plan::Summarise(footprint),
+        }
+    }
+
+    /// Whether this is a loop of a contract that is run only for its effects, which a summary gives.
+    fn is_idle_loop(&self, unit: &Unit, is_wanted: bool) -> bool {
+        !is_wanted && !unit.method.loops.is_empty() && !self.watched.is_empty()
+    }
+
+    /// Whether a callee that is handed nothing of interest is worth a look.
+    fn is_exposed(&self, sites: &[Site]) -> bool {
+        self.watched.iter().any(|&cell| {
+            let is_owned = |site: &Site| site.0.owned.contains(&cell.base);
+            let is_private = matches!(cell.key, Key::Lent(_)) || sites.iter().all(is_owned);
+            let is_static = self.terms.lineage(cell.base).any(|it| it == STATICS);
+            (is_static || (self.effort.explores() && !is_private)) && !self.hints(cell.key).is_readonly
+        })
+    }
+
+    fn runnable(&mut self, frame: &Frame<'_, 'p>, callee: &'p str) -> Option<&'p Unit> {
+        if self.stack.len() >= MAX_DEPTH || self.stack.contains(&callee) {
+            return None;
+        }
+        let unit = self.open(callee)?;
+        let size: usize = unit.method.blocks.iter().map(|block| block.ops.len() + 1).sum();
+        let is_small = match unit.method.origin {
+            Origin::Source if frame.is_before_loop() => size <= MAX_SIZE_BEFORE_LOOP,
+            Origin::Source => size <= MAX_SIZE,
+            Origin::Catalogue | Origin::Declared => true,
+        };
+        (is_small && self.shapes.of(&unit.method).order(&unit.method).is_some()).then_some(unit)
+    }
+
+    fn run_callee(
+        &mut self,
+        caller: &Frame<'_, 'p>,
+        unit: &'p Unit,
+        (result, is_wanted): (Option<Local>, bool),
+        sites: Vec<Site>,
+        mut thrown: Option<&mut Vec<State>>,
+    ) -> Result<Vec<State>, Exhausted> {
+        let method = &unit.method;
+        if method.origin == Origin::Declared {
+            self.assume_that(Assumption::DeclaredContract);
+        }
+        let shape = self.shapes.of(method);
+        let wanted = self.wanted_in(method, &shape, is_wanted);
+        let frame = Frame {
+            watches: caller.watches && (is_wanted || method.origin != Origin::Catalogue),
+            is_guarded: thrown.is_some(),
+            ..self.frame(unit, &shape, &wanted)
+        };
+        let entries = sites.into_iter().map(|(state, arguments)| self.enter(&frame, state, &arguments));
+        let entries = entries.collect();
+        self.stack.push(&method.name);
+        let flow = self.run_from(&frame, shape.order(method).unwrap_or_default(), 0, entries);
+        self.stack.pop();
+        let mut flow = flow?;
+
+        for mut state in flow.take(THROW) {
+            if let Some(exception) = state.locals.remove(frame.result()) {
+                state.locals.set(caller.result(), exception);
+            }
+            thrown.iter_mut().for_each(|it| it.push(state.clone()));
+        }
+        let mut returned = flow.take(RETURN);
+        for state in &mut returned {
+            let value = state.locals.remove(frame.result());
+            if let Some((value, local)) = value.zip(result) {
+                self.fit(state, &value, caller.type_of(local));
+            }
+            self.assign_or_unknown(caller, state, result, value);
+        }
+        Ok(returned)
+    }
+
+    /// Binds a frame's parameters.
+    pub fn enter(&mut self, frame: &Frame<'_, 'p>, mut state: State, arguments: &[Linear]) -> State {
+        for (local, value) in (0..frame.method().n_parameters).zip(arguments) {
+            self.fit(&mut state, value, frame.type_of(local));
+            self.assign_or_unknown(frame, &mut state, Some(local), Some(*value));
+        }
+        state
+    }
+
+    /// What a callee's result, if that is wanted, and its writes to watched cells depend on.
+    fn wanted_in(&self, method: &'p Method, shape: &Shape, is_wanted: bool) -> Slice<'p> {
+        let mut wanted = Slice::filled(method, method.origin != Origin::Source);
+        if method.origin != Origin::Source {
+            return wanted;
+        }
+        self.want_watched(&mut wanted);
+        for (id, block) in (0..).zip(&method.blocks) {
+            if let (Exit::Return(Some(operand)), true) = (&block.exit, is_wanted) {
+                local_of(operand).into_iter().for_each(|local| wanted.add(local));
+                wanted.add_tests_before(method, shape, id);
+            }
+            for op in &block.ops {
+                if let Op::Store(Place::Deref(address), _) = op {
+                    wanted.add(*address);
+                }
+            }
+        }
+        wanted.close(method, shape, 0..method.blocks.len() as BlockId);
+        wanted
+    }
+
+    /// Makes what is stored to a watched field wanted.
+    pub fn want_watched(&self, wanted: &mut Slice<'p>) {
+        let name = |cell: &Cell| self.terms.name(cell.key);
+        self.watched.iter().filter_map(name).for_each(|it| wanted.add_field(it));
+    }
+}
+
+impl Frame<'_, '_> {
+    fn is_before_loop(&self) -> bool {
+        matches!(self.goal, Goal::Entries(_))
+    }
+}
+
+impl super::Effort {
+    /// Whether calls are looked into although they are handed nothing of interest.
+    pub(super) fn explores(self) -> bool {
+        self.is_careful && !self.is_counted
+    }
+}

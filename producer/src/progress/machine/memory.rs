@@ -1,0 +1,216 @@
+//! Writes to the heap, and what each of them makes unknown.
+
+use prg_schema::facts::Type;
+use smallvec::SmallVec;
+
+use super::summaries::Trend;
+use super::{Machine, State};
+use crate::progress::Assumption;
+use crate::progress::logic::{Atom, Cell, Key, Linear, Source};
+
+impl<'p> Machine<'_, 'p> {
+    pub(super) fn store(&mut self, state: &mut State, cell: Cell, value: Linear, ty: &'p Type) {
+        if cell.key.is_private() {
+            return state.locals.set(cell, value);
+        }
+        self.stores_seen.iter_mut().for_each(|(key, trend)| {
+            if *key == cell.key.kind() {
+                *trend = trend.join(Trend::of_store(&mut self.terms, state, cell, &value));
+            }
+        });
+        state.disown(&value);
+        let overlapped: SmallVec<[(Cell, Linear); 2]> = (state.heap.0.iter().copied())
+            .filter(|&(other, _)| other != cell && self.overlaps(state, (cell, ty), other))
+            .collect();
+        if !overlapped.is_empty() {
+            let trend = Trend::of_store(&mut self.terms, state, cell, &value);
+            for (other, old) in overlapped {
+                state.heap.remove(other);
+                if !matches!(other.key, Key::Query(..)) {
+                    self.restore(state, other, old, trend);
+                }
+            }
+        }
+        state.epoch = self.terms.new_epoch();
+        state.remember(cell, value);
+    }
+
+    /// Gives a cell that was forgotten what its old value and a trend say of it.
+    pub(super) fn restore(&mut self, state: &mut State, cell: Cell, old: Linear, trend: Trend) {
+        let ty = self.terms.cell_type(cell);
+        let direction = match (trend, ty) {
+            (Trend::Still, _) => return state.heap.set(cell, old),
+            (Trend::Up, Type::Int(_)) => 1,
+            (Trend::Down, Type::Int(_)) => -1,
+            _ => return,
+        };
+        let new = self.terms.unknown(ty);
+        if let Some(gain) = new.combine(direction, &old, -direction) {
+            state.known.learn(&self.terms, gain);
+            state.heap.set(cell, new);
+        }
+    }
+
+    /// Code that was not followed has run, and it was handed these values.
+    pub(super) fn hand(&mut self, state: &mut State, values: &[Linear], culprit: Option<&'p str>) {
+        let reach = self.reach(state, values);
+        self.forget(state, culprit, |machine, state, cell| {
+            let is_handed = |value: &Linear| value.atoms().any(|it| reach.objects.contains(&it));
+            reach.cells.contains(&cell)
+                || matches!(cell.key, Key::Captured(_))
+                || machine.terms.arguments(cell.key).iter().any(is_handed)
+                || (machine.is_reached(state, &reach, cell) && !machine.hints(cell.key).is_readonly)
+                || machine.hints(cell.key).is_shared
+        });
+    }
+
+    /// Code has run that may have written any cell that it can get to.
+    pub(super) fn forget_all(&mut self, state: &mut State, culprit: Option<&'p str>) {
+        self.forget(state, culprit, |machine, state, cell| {
+            // An object of the analysed code may have given itself away when it was called.
+            let is_hidden = state.owned.contains(&cell.base) && machine.terms.is_contract(cell.key);
+            !is_hidden && !matches!(cell.key, Key::Lent(_)) && !machine.hints(cell.key).is_readonly
+        });
+    }
+
+    pub(super) fn forget(
+        &mut self,
+        state: &mut State,
+        culprit: Option<&'p str>,
+        is_lost: impl Fn(&Self, &State, Cell) -> bool,
+    ) {
+        let mut heap = std::mem::take(&mut state.heap);
+        heap.0.retain(|&(cell, _)| {
+            let is_lost = is_lost(self, state, cell);
+            if is_lost && self.watched.contains(&cell) {
+                self.culprit = self.culprit.or(culprit);
+            }
+            !is_lost
+        });
+        state.heap = heap;
+        state.epoch = self.terms.new_epoch();
+    }
+
+    /// Whether code that is handed this value can get to a watched cell.
+    pub(super) fn leads_to_watched(&self, state: &State, value: &Linear) -> bool {
+        let reach = self.reach(state, &[*value]);
+        (!reach.objects.is_empty() || !reach.cells.is_empty())
+            && (self.watched.iter())
+                .any(|&cell| reach.cells.contains(&cell) || self.is_reached(state, &reach, cell))
+    }
+
+    fn reach(&self, state: &State, values: &[Linear]) -> Reach {
+        let mut reach = Reach::default();
+        let mut worklist: SmallVec<[Linear; 8]> = values.into();
+        while let Some(value) = worklist.pop() {
+            let Some(object) = self.terms.object(&value) else {
+                continue;
+            };
+            match self.terms.source(object) {
+                Source::Address(cell) if reach.cells.contains(&cell) => {}
+                Source::Address(cell) => {
+                    reach.cells.push(cell);
+                    worklist.extend(state.get(cell));
+                }
+                _ if reach.objects.contains(&object) || self.is_immutable(object) => {}
+                _ => {
+                    reach.objects.push(object);
+                    let held = state.heap.0.iter().filter(|entry| entry.0.base == object);
+                    worklist.extend(held.map(|entry| entry.1));
+                }
+            }
+        }
+        reach
+    }
+
+    /// Whether the cell's object was handed, was read from one that was, or is of the same class as
+    /// one that was and may be that one.
+    fn is_reached(&self, state: &State, reach: &Reach, cell: Cell) -> bool {
+        let is_twin = |&object: &Atom| {
+            let types = [object, cell.base].map(|it| self.terms.type_of(it));
+            self.are_related(types[0], types[1]) && self.may_alias(state, object, cell.base)
+        };
+        self.terms.lineage(cell.base).any(|it| reach.objects.contains(&it))
+            || reach.objects.iter().any(is_twin)
+    }
+
+    /// Whether a write of the first cell may change the second.
+    fn overlaps(&self, state: &State, (written, ty): (Cell, &Type), other: Cell) -> bool {
+        let is_same_object = || self.may_alias(state, written.base, other.base);
+        let types_agree = || match (ty, self.terms.cell_type(other)) {
+            (Type::Int(_), Type::Ref(_)) | (Type::Ref(_), Type::Int(_)) => false,
+            _ => true,
+        };
+        match (written.key, other.key) {
+            (_, Key::Query(..)) => {
+                let arguments = self.terms.arguments(other.key);
+                written.base == other.base || arguments.contains(&written.base.into())
+            }
+            (Key::Target, _) => types_agree() && self.may_point_to(state, written.base, other),
+            (_, Key::Target) => types_agree() && self.may_point_to(state, other.base, written),
+            (Key::Element(_), Key::Element(_)) => {
+                types_agree() && !self.are_disjoint(written.base, other.base) && is_same_object()
+            }
+            (written_key, other_key) => written_key == other_key && is_same_object(),
+        }
+    }
+
+    fn may_point_to(&self, state: &State, address: Atom, cell: Cell) -> bool {
+        let is_parameter = matches!(self.terms.source(address), Source::Parameter(_));
+        match cell.key {
+            Key::Lent(_) | Key::Captured(_) => !is_parameter,
+            Key::Target => true,
+            key => {
+                !self.terms.is_contract(key) && !(is_parameter && state.owned.contains(&cell.base))
+            }
+        }
+    }
+
+    fn may_alias(&self, state: &State, one: Atom, other: Atom) -> bool {
+        let (older, newer) = (one.min(other), one.max(other));
+        match (self.terms.source(older), self.terms.source(newer)) {
+            _ if one == other => true,
+            _ if state.owned.contains(&one) || state.owned.contains(&other) => false,
+            (Source::Root, _) | (_, Source::Root | Source::New(_)) => false,
+            (Source::Read(left, _), Source::Read(right, _))
+                if self.effort.is_counted && left.key.kind() != right.key.kind() =>
+            {
+                self.assume_that(Assumption::FieldsAreDistinct);
+                false
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether the types are classes, and one is the other or a supertype of it.
+    pub(super) fn are_related(&self, one: &Type, other: &Type) -> bool {
+        let (Type::Ref(one), Type::Ref(other)) = (one, other) else {
+            return false;
+        };
+        self.is_subtype(one, other) == Some(true) || self.is_subtype(other, one) == Some(true)
+    }
+
+    pub(super) fn is_subtype(&self, class: &str, of: &str) -> Option<bool> {
+        Some(class == of || self.program.class(class)?.supertypes.iter().any(|it| **it == *of))
+    }
+
+    fn are_disjoint(&self, one: Atom, other: Atom) -> bool {
+        let types = [one, other].map(|it| self.terms.type_of(it));
+        let is_concrete = |ty: &&Type| {
+            matches!(ty, Type::Ref(name) if self.program.class(name).is_some_and(|it| it.concrete))
+        };
+        types.iter().all(is_concrete) && !self.are_related(types[0], types[1])
+    }
+
+    fn is_immutable(&self, object: Atom) -> bool {
+        matches!(self.terms.type_of(object),
+            Type::Ref(name) if self.program.class(name).is_some_and(|class| class.immutable))
+    }
+}
+
+/// What some values give access to.
+#[derive(Default)]
+struct Reach {
+    objects: SmallVec<[Atom; 8]>,
+    cells: SmallVec<[Cell; 2]>,
+}

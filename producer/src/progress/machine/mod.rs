@@ -1,0 +1,271 @@
+//! The abstract machine: it runs facts on symbolic states, and covers every real run.
+//!
+//! Where it has to choose what to look at, it goes by the *watched* cells, those that the exit tests
+//! read. What it does not look at becomes unknown.
+
+mod calls;
+mod control;
+mod cycles;
+mod memory;
+mod merge;
+mod operations;
+mod scope;
+mod state;
+mod summaries;
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use prg_schema::facts::{BlockId, Local, Method, Name, Op, Origin, Type};
+use prg_schema::program::{FieldHints, Program, Unit};
+use rustc_hash::FxHashMap;
+
+pub use control::{Flow, Sighting};
+pub use cycles::Induction;
+pub use scope::Scope;
+pub use state::State;
+
+use super::Assumption;
+use super::flow::{Shape, Shapes, Slice};
+use super::logic::{ANY, Atom, Cell, Key, Linear, Source, Terms};
+use summaries::{Footprints, Trend};
+
+/// This many steps of the bounds search count as one operation.
+const SEARCH_STEPS_PER_STEP: usize = 4;
+const MAX_WATCHED: usize = 16;
+
+/// How hard one attempt at a proof tries.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// The most states at one block.
+    pub n_paths: usize,
+    /// The most callees that are opened. With 0, every call may write anything.
+    pub n_callees: usize,
+    pub n_steps: usize,
+    /// Whether to look for invariants, and into calls that are handed nothing of interest.
+    pub is_careful: bool,
+    /// Whether a local is known to count the passes without wrapping. Such a loop ends whatever the
+    /// heap holds, and what is left to show is only that its bound does not run away.
+    pub is_counted: bool,
+}
+
+/// The attempt has used up its steps.
+pub struct Exhausted;
+
+pub struct Machine<'a, 'p> {
+    program: &'p dyn Program,
+    shapes: &'a Shapes,
+    pub terms: Terms<'p>,
+    pub effort: Effort,
+    n_steps: usize,
+    /// The cells that exit tests depend on.
+    pub watched: Vec<Cell>,
+    /// Only cells that are found from atoms older than this are watched.
+    pub watch_before: Atom,
+    /// The state at the head of each loop that is being run.
+    heads: Vec<State>,
+    /// The methods that are being run.
+    pub stack: Vec<&'p str>,
+    opened: FxHashMap<&'p str, Option<&'p Unit>>,
+    footprints: Footprints<'p>,
+    /// How the stores so far have moved each of these keys.
+    stores_seen: Vec<(Key, Trend)>,
+    field_hints: RefCell<FxHashMap<Key, FieldHints>>,
+    pub assumptions: RefCell<BTreeSet<Assumption>>,
+    /// The first outside operation that made a watched cell unknown.
+    pub culprit: Option<&'p str>,
+    /// The calls of the outermost frame that were looked into, with a state before each.
+    pub consulted: Vec<(&'p Op, State)>,
+    /// The source's words for values that exit tests read.
+    pub words: Vec<(Linear, &'p str)>,
+}
+
+/// One activation of a method.
+pub struct Frame<'a, 'p> {
+    pub unit: &'p Unit,
+    pub shape: &'a Shape,
+    pub atom: Atom,
+    /// The locals whose values are worth following a call for.
+    pub wanted: &'a Slice<'p>,
+    /// Whether the cells that wanted locals are read from are watched.
+    pub watches: bool,
+    /// If given, in ascending order, the only blocks that are of interest.
+    pub region: Option<&'a [BlockId]>,
+    /// Whether a caller is interested in what this frame throws.
+    pub is_guarded: bool,
+    pub goal: Goal<'a, 'p>,
+}
+
+/// What an outermost frame is run for.
+#[derive(Clone, Copy)]
+pub enum Goal<'a, 'p> {
+    None,
+    /// The passes of a loop.
+    Passes(&'p prg_schema::facts::Loop),
+    /// The states in which a loop is entered.
+    Entries(&'p prg_schema::facts::Loop),
+    /// The calls of these methods.
+    Calls(&'a [Name]),
+}
+
+impl<'a, 'p> Frame<'a, 'p> {
+    pub fn method(&self) -> &'p Method {
+        &self.unit.method
+    }
+
+    pub fn cell(&self, local: Local) -> Cell {
+        Cell {
+            base: self.atom,
+            key: self.shape.keys[local as usize],
+        }
+    }
+
+    pub fn type_of(&self, local: Local) -> &'p Type {
+        &self.method().locals[local as usize]
+    }
+
+    pub fn is_contract(&self) -> bool {
+        self.method().origin == Origin::Catalogue
+    }
+
+    fn covers(&self, block: BlockId) -> bool {
+        self.region.is_none_or(|blocks| blocks.binary_search(&block).is_ok())
+    }
+
+    /// Whether a cell is worth the cost of relating its values when paths merge.
+    fn cares_for(&self, cell: Cell) -> bool {
+        match cell.key {
+            Key::Local(local) | Key::Lent(local) | Key::Captured(local) => {
+                cell.base != self.atom || self.wanted.contains(local)
+            }
+            key => key == Key::Result,
+        }
+    }
+}
+
+impl<'a, 'p> Machine<'a, 'p> {
+    pub fn new(program: &'p dyn Program, shapes: &'a Shapes, effort: Effort) -> Self {
+        Self {
+            program,
+            shapes,
+            terms: Terms::new(),
+            effort,
+            n_steps: 0,
+            watched: Vec::new(),
+            watch_before: Atom::default(),
+            heads: Vec::new(),
+            stack: Vec::new(),
+            opened: FxHashMap::default(),
+            footprints: Footprints::default(),
+            stores_seen: Vec::new(),
+            field_hints: RefCell::default(),
+            assumptions: RefCell::default(),
+            culprit: None,
+            consulted: Vec::new(),
+            words: Vec::new(),
+        }
+    }
+
+    /// A frame that is run for nothing in particular, and whose throws go nowhere.
+    pub fn frame<'f>(&mut self, unit: &'p Unit, shape: &'f Shape, wanted: &'f Slice<'p>) -> Frame<'f, 'p> {
+        let frame = Frame {
+            unit,
+            shape,
+            atom: self.terms.fresh(Source::Root, &ANY),
+            wanted,
+            watches: false,
+            region: None,
+            is_guarded: false,
+            goal: Goal::None,
+        };
+        for (local, key) in (0..).zip(&shape.keys) {
+            if !key.is_private() {
+                self.terms.set_cell_type(frame.cell(local), frame.type_of(local));
+            }
+        }
+        frame
+    }
+
+    /// Any state at all in which this block can start.
+    pub fn any_state(&mut self, frame: &Frame<'_, 'p>, block: BlockId, is_entry: bool) -> State {
+        let mut state = State {
+            epoch: self.terms.new_epoch(),
+            ..State::default()
+        };
+        for &local in &frame.shape.live[block as usize] {
+            let cell = frame.cell(local);
+            let is_parameter = is_entry && local < frame.method().n_parameters;
+            let source = if is_parameter { Source::Parameter(cell) } else { Source::Start(cell) };
+            let value = self.terms.fresh(source, frame.type_of(local));
+            state.cells_mut(cell).set(cell, value.into());
+        }
+        state
+    }
+
+    /// Starts a new count of steps.
+    pub fn renew(&mut self, effort: Effort) {
+        self.effort = effort;
+        self.n_steps = 0;
+        self.terms.effort.set(0);
+    }
+
+    pub fn assume_that(&self, assumption: Assumption) {
+        self.assumptions.borrow_mut().insert(assumption);
+    }
+
+    fn spend(&mut self, n_steps: usize) -> Result<(), Exhausted> {
+        self.n_steps += n_steps;
+        let spent = self.n_steps + self.terms.effort.get() / SEARCH_STEPS_PER_STEP;
+        if spent > self.effort.n_steps { Err(Exhausted) } else { Ok(()) }
+    }
+
+    fn hints(&self, key: Key) -> FieldHints {
+        let (Key::Field(_), Some(name)) = (key, self.terms.name(key)) else {
+            return FieldHints::default();
+        };
+        let mut known = self.field_hints.borrow_mut();
+        known.entry(key).or_insert_with(|| self.program.field(name)).clone()
+    }
+
+    /// A callee's unit, while the attempt may open more.
+    fn open(&mut self, name: &'p str) -> Option<&'p Unit> {
+        if let Some(&unit) = self.opened.get(name) {
+            return unit;
+        }
+        let is_costly = |unit: &&&Unit| unit.method.origin != Origin::Catalogue;
+        if self.opened.values().flatten().filter(is_costly).count() >= self.effort.n_callees {
+            return None;
+        }
+        let unit = self.program.method(name);
+        self.opened.insert(name, unit);
+        unit
+    }
+
+    /// Restates each watched cell as the one that it is at a head, and lists it in that state.
+    pub fn list_watched(&mut self, scope: &Scope, head: &mut State) {
+        for cell in std::mem::take(&mut self.watched) {
+            if let Some(cell) = scope.locate(&mut self.terms, cell, head)
+                && !self.watched.contains(&cell)
+                && let Some(value) = head.peek(&mut self.terms, cell)
+            {
+                head.heap.set(cell, value);
+                self.watched.push(cell);
+            }
+        }
+    }
+
+    fn watch(&mut self, cell: Cell) {
+        let is_rooted = |atom: Atom| {
+            atom < self.watch_before || matches!(self.terms.source(atom), Source::Start(_))
+        };
+        let root = self.terms.lineage(cell.base).find(|&atom| {
+            is_rooted(atom) || !matches!(self.terms.source(atom), Source::Read(..))
+        });
+        if root.is_some_and(is_rooted)
+            && self.watched.len() < MAX_WATCHED
+            && !self.watched.contains(&cell)
+        {
+            self.watched.push(cell);
+        }
+    }
+}

@@ -1,0 +1,314 @@
+//! What a callee, with all that it calls, may do to the watched cells.
+//!
+//! Each method is scanned once for each set of parameters that lead to a watched cell, and the
+//! solver joins the results over the call graph, rings included.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+use prg_schema::facts::{Effect, Local, Method, Op, Operand, Place, Type};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Effort, Machine, State};
+use crate::progress::Assumption;
+use crate::progress::flow::{Slice, assigned, local_of};
+use crate::progress::logic::{Cell, Key, Linear, STATICS, Source, Terms};
+use crate::progress::solver::solve;
+
+/// How far calls that are handed nothing of interest are followed.
+const MAX_IDLE_DEPTH: usize = 2;
+const TREND_EFFORT: Effort = Effort {
+    n_paths: 2,
+    n_callees: 0,
+    n_steps: 2_000,
+    is_careful: false,
+    is_counted: false,
+};
+
+/// The way that some writes move the cells that they write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Trend {
+    Still,
+    Up,
+    Down,
+    Any,
+}
+
+impl Trend {
+    pub(super) fn join(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Still, it) | (it, Self::Still) => it,
+            _ if self == other => self,
+            _ => Self::Any,
+        }
+    }
+
+    pub(super) fn of_store(terms: &mut Terms<'_>, state: &State, cell: Cell, value: &Linear) -> Self {
+        let Some(gain) = state.peek(terms, cell).and_then(|old| value.minus(&old)) else {
+            return Self::Any;
+        };
+        match [gain, -gain].map(|it| state.known.at_least(terms, &it, 0)) {
+            [true, true] => Self::Still,
+            [true, false] => Self::Up,
+            [false, true] => Self::Down,
+            [false, false] => Self::Any,
+        }
+    }
+}
+
+/// The parameters that lead to a watched cell. The last bit stands for all further ones.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Handed(u32);
+
+impl Handed {
+    pub(super) fn insert(&mut self, at: usize) {
+        self.0 |= 1 << at.min(31);
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    fn contains(self, at: Local) -> bool {
+        self.0 >> at.min(31) & 1 == 1
+    }
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Footprint<'p> {
+    /// The kinds of watched keys that are written, each with a method that writes it.
+    writes: BTreeSet<(Key, &'p str)>,
+    /// The first, by name, of the operations and unopened callees that can write a watched cell.
+    opaque: Option<&'p str>,
+}
+
+impl Footprint<'_> {
+    pub(super) fn is_empty(&self) -> bool {
+        self.writes.is_empty() && self.opaque.is_none()
+    }
+}
+
+type Call<'p> = (&'p str, Handed);
+
+#[derive(Default)]
+pub(super) struct Footprints<'p> {
+    /// What was watched when these were worked out.
+    interest: Interest<'p>,
+    solved: FxHashMap<Call<'p>, Footprint<'p>>,
+    trends: FxHashMap<(Key, &'p str), Trend>,
+}
+
+/// The watched cells, as code that knows no values can tell them.
+#[derive(Default, PartialEq)]
+struct Interest<'p> {
+    /// The kinds of the keys on the way to them, their own too.
+    keys: BTreeSet<Key>,
+    /// The types of their objects, where an object may be found by a way that is not known.
+    types: Vec<&'p Type>,
+    has_statics: bool,
+}
+
+impl<'p> Machine<'_, 'p> {
+    pub(super) fn footprint(&mut self, callee: &'p str, handed: Handed) -> Footprint<'p> {
+        let interest = self.interest();
+        if interest != self.footprints.interest {
+            self.footprints.solved.clear();
+            self.footprints.interest = interest;
+        }
+        let mut calls: IndexSet<Call<'p>, FxBuildHasher> = [(callee, handed)].into_iter().collect();
+        let (mut own, mut needs, mut idle_depths) = (Vec::new(), Vec::new(), vec![0]);
+        while let Some(&call) = calls.get_index(own.len()) {
+            let idle_depth = idle_depths[own.len()];
+            let (footprint, callees) = self.scan(call, idle_depth);
+            own.push(footprint);
+            let needed = callees.into_iter().map(|callee| {
+                let (at, is_new) = calls.insert_full(callee);
+                if is_new {
+                    idle_depths.push(idle_depth + usize::from(callee.1.is_empty()));
+                }
+                at
+            });
+            needs.push(needed.collect::<Vec<_>>());
+        }
+        let solved = solve(&needs, |node, footprints: &[Footprint<'p>]| {
+            let mut all = own[node].clone();
+            for &callee in &needs[node] {
+                all.writes.extend(&footprints[callee].writes);
+                all.opaque = all.opaque.into_iter().chain(footprints[callee].opaque).min();
+            }
+            Some(all)
+        });
+        self.footprints.solved.extend(calls.into_iter().zip(solved.unwrap_or_default()));
+        self.footprints.solved[&(callee, handed)].clone()
+    }
+
+    /// Forgets all that a callee may have written, but keeps what its footprint says of the
+    /// watched cells.
+    pub(super) fn apply(&mut self, state: &mut State, footprint: &Footprint<'p>, arguments: &[Linear]) {
+        let before: Vec<(Cell, Linear)> =
+            self.watched.iter().filter_map(|&cell| Some((cell, state.get(cell)?))).collect();
+        self.hand(state, arguments, footprint.opaque);
+        self.forget_all(state, footprint.opaque);
+        if footprint.opaque.is_some() {
+            return;
+        }
+        for (cell, old) in before {
+            if state.get(cell).is_some() || self.hints(cell.key).is_shared {
+                continue;
+            }
+            let is_addressable = !self.terms.is_contract(cell.key);
+            let is_hit = |key: Key| key == cell.key.kind() || (key == Key::Target && is_addressable);
+            let writes = footprint.writes.iter().filter(|write| is_hit(write.0));
+            let trend = writes.fold(Trend::Still, |all, &write| all.join(self.trend(write)));
+            self.restore(state, cell, old, trend);
+        }
+    }
+
+    /// How a method's own stores move the cells of one kind of key, in whichever object.
+    fn trend(&mut self, (key, writer): (Key, &'p str)) -> Trend {
+        if let Some(&trend) = self.footprints.trends.get(&(key, writer)) {
+            return trend;
+        }
+        let trend = self.open(writer).and_then(|unit| {
+            let mut machine = Machine::new(self.program, self.shapes, TREND_EFFORT);
+            let key = match (key, self.terms.name(key)) {
+                (Key::Field(_), Some(name)) => machine.terms.field(name, false),
+                (Key::Target, _) => key,
+                _ => return None,
+            };
+            machine.stores_seen.push((key, Trend::Still));
+            let shape = self.shapes.of(&unit.method);
+            let wanted = Slice::filled(&unit.method, true);
+            let frame = machine.frame(unit, &shape, &wanted);
+            let entry = machine.any_state(&frame, 0, true);
+            machine.run_from(&frame, shape.order(&unit.method)?, 0, vec![entry]).ok()?;
+            self.terms.assumed_sizes_fit |= machine.terms.assumed_sizes_fit;
+            machine.stores_seen.pop().map(|seen| seen.1)
+        });
+        *self.footprints.trends.entry((key, writer)).or_insert(trend.unwrap_or(Trend::Any))
+    }
+
+    fn interest(&self) -> Interest<'p> {
+        let mut interest = Interest::default();
+        for cell in &self.watched {
+            interest.keys.insert(cell.key.kind());
+            let mut is_found_by_type = self.effort.explores();
+            for object in self.terms.lineage(cell.base) {
+                match self.terms.source(object) {
+                    Source::Read(way, _) | Source::Start(way) if !way.key.is_private() => {
+                        interest.keys.insert(way.key.kind());
+                    }
+                    Source::Answer(_) => is_found_by_type = true,
+                    _ => interest.has_statics |= object == STATICS && !self.hints(cell.key).is_readonly,
+                }
+            }
+            let ty = self.terms.type_of(cell.base);
+            if is_found_by_type && !self.hints(cell.key).is_readonly && !interest.types.contains(&ty) {
+                interest.types.push(ty);
+            }
+        }
+        interest
+    }
+
+    /// What a method does itself, and the calls of it that are worth following.
+    fn scan(&mut self, call: Call<'p>, idle_depth: usize) -> (Footprint<'p>, Vec<Call<'p>>) {
+        if let Some(solved) = self.footprints.solved.get(&call) {
+            return (solved.clone(), Vec::new());
+        }
+        let (name, handed) = call;
+        let mut footprint = Footprint::default();
+        let mut callees = Vec::new();
+        let Some(unit) = self.open(name) else {
+            if self.effort.is_counted {
+                self.assume_that(Assumption::BoundStays);
+            } else if !handed.is_empty() || self.footprints.interest.has_statics {
+                footprint.opaque = Some(name);
+            }
+            return (footprint, callees);
+        };
+        let leads = self.leading_locals(&unit.method, handed);
+        let leading = |operands: &[Operand]| {
+            let mut handed = Handed::default();
+            let is_leading = |it: &(usize, &Operand)| local_of(it.1).is_some_and(|it| leads[it as usize]);
+            operands.iter().enumerate().filter(is_leading).for_each(|it| handed.insert(it.0));
+            handed
+        };
+        let follows_idle = self.footprints.interest.has_statics
+            || (self.effort.explores() && idle_depth < MAX_IDLE_DEPTH);
+        for op in unit.method.blocks.iter().flat_map(|block| &block.ops) {
+            match op {
+                Op::Store(place, _) => {
+                    let key = self.watched_key(place, &leads);
+                    footprint.writes.extend(key.map(|key| (key, name)));
+                }
+                Op::Call(_, callee, operands) if follows_idle || !leading(operands).is_empty() => {
+                    callees.push((&**callee, leading(operands)));
+                }
+                Op::Outside(_, Effect::Call | Effect::Input, _, operands) if leading(operands).is_empty() => {}
+                Op::Outside(_, Effect::Call | Effect::Input | Effect::Anything, name, _) => {
+                    footprint.opaque = footprint.opaque.or(Some(name));
+                }
+                _ => {}
+            }
+        }
+        (footprint, callees)
+    }
+
+    /// The kind of a place's key, if the place may be a watched cell or on the way to one.
+    fn watched_key(&mut self, place: &'p Place, leads: &[bool]) -> Option<Key> {
+        let key = match place {
+            Place::Static(name) => self.terms.field(name, false),
+            Place::Field(object, name) if leads[*object as usize] => self.terms.field(name, false),
+            Place::Element(array, _) if leads[*array as usize] => Key::Element(0),
+            Place::Deref(address) if leads[*address as usize] => return Some(Key::Target),
+            _ => return None,
+        };
+        self.footprints.interest.keys.contains(&key).then_some(key)
+    }
+
+    /// For each local, whether it may hold an object or address that leads to a watched cell.
+    fn leading_locals(&mut self, method: &'p Method, handed: Handed) -> Vec<bool> {
+        let is_handed = |local| local < method.n_parameters && handed.contains(local);
+        let mut leads: Vec<bool> = (0..method.locals.len() as Local).map(is_handed).collect();
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            self.n_steps += method.blocks.len() / 4;
+            for op in method.blocks.iter().flat_map(|block| &block.ops) {
+                if let Some(local) = assigned(op)
+                    && !leads[local as usize]
+                    && self.gives_lead(op, &method.locals[local as usize], &leads)
+                {
+                    leads[local as usize] = true;
+                    has_grown = true;
+                }
+            }
+        }
+        leads
+    }
+
+    fn gives_lead(&mut self, op: &'p Op, ty: &Type, leads: &[bool]) -> bool {
+        let is_leading = |it: &Operand| local_of(it).is_some_and(|local| leads[local as usize]);
+        let is_found = match op {
+            _ if matches!(ty, Type::Int(_)) => return false,
+            Op::Move(_, operand) | Op::Store(_, operand) => return is_leading(operand),
+            Op::Load(_, Place::Local(local)) | Op::AddressOf(_, Place::Local(local)) => {
+                return leads[*local as usize];
+            }
+            Op::Load(_, place) | Op::AddressOf(_, place) => self.watched_key(place, leads).is_some(),
+            Op::Outside(_, Effect::Query, name, operands) => {
+                let key = self.terms.query(name, Vec::new()).kind();
+                operands.iter().any(is_leading) && self.footprints.interest.keys.contains(&key)
+            }
+            // A getter may give any object on the way.
+            Op::Call(_, _, operands) => {
+                let is_on_way = |cell: &Cell| {
+                    self.terms.lineage(cell.base).any(|it| self.are_related(ty, self.terms.type_of(it)))
+                };
+                (operands.iter().any(is_leading) || self.footprints.interest.has_statics)
+                    && self.watched.iter().any(is_on_way)
+            }
+            _ => return false,
+        };
+        is_found || self.footprints.interest.types.iter().any(|it| self.are_related(ty, it))
+    }
+}
