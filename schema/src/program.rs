@@ -15,6 +15,11 @@ pub trait Program: Sync {
     /// Has an answer for every callee of every unit that it gives.
     fn method(&self, name: &str) -> Option<&Unit>;
 
+    /// [`MethodHints::owner`], which a frontend may know without lowering the method.
+    fn owner(&self, method: &str) -> Option<Name> {
+        self.method(method)?.hints.owner.clone()
+    }
+
     /// Has an answer for every class that a unit or [`Program::classes_of`] names.
     fn class(&self, name: &str) -> Option<&Class>;
 
@@ -60,4 +65,6 @@ pub struct FieldHints {
     pub is_input: bool,
     /// Whether a lambda, an event handler or an interlocked operation writes it.
     pub is_shared: bool,
+    /// Whether only constructors and initialisers assign it.
+    pub is_readonly: bool,
 }

@@ -16,7 +16,11 @@ use super::{Advance, Assumption, Summary};
 pub fn assumptions(machine: &Machine<'_, '_>, measures: &[Linear]) -> Vec<Assumption> {
     let terms = &machine.terms;
     let mut all = machine.assumptions.borrow().clone();
-    let keys: Vec<Key> = measures.iter().flat_map(Linear::atoms).flat_map(|it| heap_keys(terms, it)).collect();
+    let keys: Vec<Key> = measures
+        .iter()
+        .flat_map(Linear::atoms)
+        .flat_map(|it| heap_keys(terms, it))
+        .collect();
     if keys.is_empty() && machine.watched.is_empty() {
         all.retain(|it| !matches!(it, Assumption::FieldsAreDistinct | Assumption::BoundStays));
     } else {
@@ -36,7 +40,11 @@ pub fn assumptions(machine: &Machine<'_, '_>, measures: &[Linear]) -> Vec<Assump
 
 /// The keys of the heap cells that are read on the way to a value.
 fn heap_keys(terms: &Terms<'_>, atom: Atom) -> impl Iterator<Item = Key> {
-    let atom = if let Source::Length(object) = terms.source(atom) { object } else { atom };
+    let atom = if let Source::Length(object) = terms.source(atom) {
+        object
+    } else {
+        atom
+    };
     terms.lineage(atom).filter_map(|it| match terms.source(it) {
         Source::Read(cell, _) | Source::Start(cell) if !cell.key.is_private() => Some(cell.key),
         _ => None,
@@ -59,7 +67,13 @@ pub fn summaries<'p>(
         // No callee can move a plain local.
         let movable = |measure: &Linear| {
             let is_in_heap = |atom| heap_keys(&machine.terms, atom).next().is_some();
-            let part = measure.form().map(|it| Some(if is_in_heap(it) { it.into() } else { Linear::default() }));
+            let part = measure.form().map(|it| {
+                Some(if is_in_heap(it) {
+                    it.into()
+                } else {
+                    Linear::default()
+                })
+            });
             part.filter(|it| it.as_constant().is_none())
         };
         let parts: Vec<Option<Linear>> = measures.iter().map(movable).collect();
@@ -67,10 +81,17 @@ pub fn summaries<'p>(
             break;
         }
         let mut thrown = Vec::new();
-        let Ok(returned) = machine.call(frame, op, vec![before.clone()], Some(&mut thrown), &mut Vec::new()) else {
+        let Ok(returned) = machine.call(
+            frame,
+            op,
+            vec![before.clone()],
+            Some(&mut thrown),
+            &mut Vec::new(),
+        ) else {
             break;
         };
-        let mut ends: Vec<(Outcome, State)> = thrown.into_iter().map(|it| (Outcome::Throws, it)).collect();
+        let mut ends: Vec<(Outcome, State)> =
+            thrown.into_iter().map(|it| (Outcome::Throws, it)).collect();
         for state in returned {
             let value = result.and_then(|it| Some((state.get(frame.cell(it))?, frame.type_of(it))));
             for (outcome, condition) in outcomes(value) {
@@ -82,21 +103,30 @@ pub fn summaries<'p>(
         }
         for (measure_idx, part) in parts.iter().enumerate() {
             for (outcome, after) in &ends {
-                let Some(seen) = part.and_then(|it| advance(&mut machine.terms, scope, &it, [&before, after])) else {
+                let Some(seen) =
+                    part.and_then(|it| advance(&mut machine.terms, scope, &it, [&before, after]))
+                else {
                     continue;
                 };
-                let known = advances.entry((callee.clone(), measure_idx, *outcome)).or_insert(seen);
+                let known = advances
+                    .entry((callee.clone(), measure_idx, *outcome))
+                    .or_insert(seen);
                 *known = known.join(seen);
             }
         }
     }
-    let words = Words { machine, frame, head };
-    let summary = |((callee, measure_idx, outcome), advance): ((Name, usize, Outcome), Advance)| Summary {
-        measure: words.measure(&measures[measure_idx]),
-        callee,
-        outcome,
-        advance,
+    let words = Words {
+        machine,
+        frame,
+        head,
     };
+    let summary =
+        |((callee, measure_idx, outcome), advance): ((Name, usize, Outcome), Advance)| Summary {
+            measure: words.measure(&measures[measure_idx]),
+            callee,
+            outcome,
+            advance,
+        };
     advances.into_iter().map(summary).collect()
 }
 
@@ -106,7 +136,10 @@ fn outcomes(result: Option<(Linear, &Type)>) -> Vec<(Outcome, Option<Condition>)
     match result {
         None => vec![(Outcome::Returns, None)],
         Some((value, Type::Int(IntType::Bool))) => {
-            vec![(Outcome::True, positive(value)), (Outcome::False, Some(Condition::Zero(value)))]
+            vec![
+                (Outcome::True, positive(value)),
+                (Outcome::False, Some(Condition::Zero(value))),
+            ]
         }
         Some((value, Type::Int(_))) => vec![
             (Outcome::Zero, Some(Condition::Zero(value))),
@@ -115,13 +148,23 @@ fn outcomes(result: Option<(Linear, &Type)>) -> Vec<(Outcome, Option<Condition>)
         ],
         Some((value, _)) => {
             let is_null = Condition::Zero(value.shifted(-NULL));
-            vec![(Outcome::Null, Some(is_null)), (Outcome::Returns, Some(is_null.negated()))]
+            vec![
+                (Outcome::Null, Some(is_null)),
+                (Outcome::Returns, Some(is_null.negated())),
+            ]
         }
     }
 }
 
-fn advance(terms: &mut Terms<'_>, scope: &Scope, measure: &Linear, [before, after]: [&State; 2]) -> Option<Advance> {
-    let drop = scope.evaluate(terms, measure, before)?.minus(&scope.evaluate(terms, measure, after)?)?;
+fn advance(
+    terms: &mut Terms<'_>,
+    scope: &Scope,
+    measure: &Linear,
+    [before, after]: [&State; 2],
+) -> Option<Advance> {
+    let drop = scope
+        .evaluate(terms, measure, before)?
+        .minus(&scope.evaluate(terms, measure, after)?)?;
     Some(match after.known.least_up_to(terms, &drop, 1) {
         1.. => Advance::Must,
         0 if after.known.at_least(terms, &-drop, 0) => Advance::Never,
@@ -142,25 +185,39 @@ impl Advance {
 
 /// Why a loop has no proof, and the outside operation or guard to blame. `wanted` is what its exit
 /// tests depend on.
-pub fn blame(machine: &Machine<'_, '_>, method: &Method, target: &Loop, wanted: &Slice<'_>) -> (SkipReason, Option<Name>) {
+pub fn blame(
+    machine: &Machine<'_, '_>,
+    method: &Method,
+    target: &Loop,
+    wanted: &Slice<'_>,
+) -> (SkipReason, Option<Name>) {
     let blocks = || target.blocks.iter().map(|&id| &method.blocks[id as usize]);
     let outside = |is_sought: &dyn Fn(Effect, bool) -> bool| {
-        blocks().flat_map(|block| &block.ops).find_map(|op| match op {
-            Op::Outside(_, effect, name, _) if is_sought(*effect, assigned(op).is_some_and(|it| wanted.contains(it))) => {
-                Some(name.clone())
-            }
-            _ => None,
-        })
+        blocks()
+            .flat_map(|block| &block.ops)
+            .find_map(|op| match op {
+                Op::Outside(_, effect, name, _)
+                    if is_sought(*effect, assigned(op).is_some_and(|it| wanted.contains(it))) =>
+                {
+                    Some(name.clone())
+                }
+                _ => None,
+            })
     };
     let is_exit = |block| target.blocks.binary_search(&block).is_err();
     let ends = |block: &&prg_schema::facts::Block| {
-        !matches!(block.exit, prg_schema::facts::Exit::Jump(_) | prg_schema::facts::Exit::Branch(..))
-            || successors(block).filter(|&it| block.handler.is_none_or(|handler| handler.0 != it)).any(is_exit)
+        !matches!(
+            block.exit,
+            prg_schema::facts::Exit::Jump(_) | prg_schema::facts::Exit::Branch(..)
+        ) || successors(block)
+            .filter(|&it| block.handler.is_none_or(|handler| handler.0 != it))
+            .any(is_exit)
     };
     if !blocks().any(|block| ends(&block)) {
         return (SkipReason::NoExit, None);
     }
-    let waits = |effect, is_tested| effect == Effect::Wait || (effect == Effect::Unstable && is_tested);
+    let waits =
+        |effect, is_tested| effect == Effect::Wait || (effect == Effect::Unstable && is_tested);
     if let Some(name) = outside(&waits) {
         return (SkipReason::Waiting, Some(name));
     }
@@ -169,6 +226,9 @@ pub fn blame(machine: &Machine<'_, '_>, method: &Method, target: &Loop, wanted: 
     }
     match machine.culprit {
         Some(name) => (SkipReason::OpaqueMutation, Some(name.into())),
-        None => (SkipReason::NoMeasure, target.measures.first().map(|it| it.text.clone())),
+        None => (
+            SkipReason::NoMeasure,
+            target.measures.first().map(|it| it.text.clone()),
+        ),
     }
 }

@@ -42,7 +42,13 @@ pub fn prove<'p>(prover: &Prover<'p>, unit: &'p Unit, target: &'p Loop) -> Resul
     let Some(cycle) = Cycle::new(&unit.method, target.head, target.blocks.clone()) else {
         return Err(Obstacle::bare(SkipReason::TooLarge));
     };
-    let subject = Subject { prover, unit, target, shape: &shape, cycle: &cycle };
+    let subject = Subject {
+        prover,
+        unit,
+        target,
+        shape: &shape,
+        cycle: &cycle,
+    };
     let exits = subject.slice(|_| true);
     let counters = match subject.attempt(GLANCE, &exits) {
         Ok(proof) => return Ok(proof),
@@ -56,7 +62,15 @@ pub fn prove<'p>(prover: &Prover<'p>, unit: &'p Unit, target: &'p Loop) -> Resul
             return Ok(proof);
         }
     }
-    subject.attempt(Effort { is_counted, ..CAREFUL }, &exits).map_err(|failure| failure.obstacle)
+    subject
+        .attempt(
+            Effort {
+                is_counted,
+                ..CAREFUL
+            },
+            &exits,
+        )
+        .map_err(|failure| failure.obstacle)
 }
 
 struct Subject<'a, 'p> {
@@ -98,7 +112,9 @@ impl<'p> Subject<'_, 'p> {
             goal: Goal::Passes(self.target),
             ..machine.frame(self.unit, self.shape, wanted)
         };
-        let entry = (effort.n_callees > 0).then(|| self.entry(&mut machine, &frame)).flatten();
+        let entry = (effort.n_callees > 0)
+            .then(|| self.entry(&mut machine, &frame))
+            .flatten();
         let entry = entry.unwrap_or_else(|| machine.any_state(&frame, self.target.head, false));
         machine.renew(effort);
         machine.assumptions.borrow_mut().clear();
@@ -115,14 +131,28 @@ impl<'p> Subject<'_, 'p> {
         match attempt.search() {
             Ok(Some(measures)) => Ok(attempt.proof(&measures)),
             outcome => {
-                let (reason, blame) = match explain::blame(&attempt.machine, self.method(), self.target, wanted) {
-                    (SkipReason::NoMeasure, blame) if outcome.is_err() => (SkipReason::SearchBudget, blame),
-                    found => found,
+                let (reason, blame) =
+                    match explain::blame(&attempt.machine, self.method(), self.target, wanted) {
+                        (SkipReason::NoMeasure, blame) if outcome.is_err() => {
+                            (SkipReason::SearchBudget, blame)
+                        }
+                        found => found,
+                    };
+                let counters = if outcome.is_ok() {
+                    attempt.counters()
+                } else {
+                    Vec::new()
                 };
-                let counters = if outcome.is_ok() { attempt.counters() } else { Vec::new() };
                 attempt.candidates.truncate(1);
                 let summaries = attempt.summaries(&attempt.candidates.clone());
-                Err(Failure { obstacle: Obstacle { reason, blame, summaries }, counters })
+                Err(Failure {
+                    obstacle: Obstacle {
+                        reason,
+                        blame,
+                        summaries,
+                    },
+                    counters,
+                })
             }
         }
     }
@@ -137,7 +167,9 @@ impl<'p> Subject<'_, 'p> {
                 continue;
             };
             let is_exit = !self.cycle.contains(*then) || !self.cycle.contains(*otherwise);
-            if (is_exit || self.target.measures.iter().any(|it| it.block == id)) && test_locals(test).any(&is_chosen) {
+            if (is_exit || self.target.measures.iter().any(|it| it.block == id))
+                && test_locals(test).any(&is_chosen)
+            {
                 slice.add_test(method, id);
             }
         }
@@ -148,8 +180,17 @@ impl<'p> Subject<'_, 'p> {
     /// These locals, and those that the loop computes from them by arithmetic alone.
     fn derived_from(&self, locals: &[Local]) -> Vec<Local> {
         let mut derived = locals.to_vec();
-        for op in self.target.blocks.iter().flat_map(|&id| &self.method().blocks[id as usize].ops) {
-            if let Op::Move(result, _) | Op::Convert(result, _) | Op::Binary(result, ..) | Op::Compare(result, _) = op {
+        for op in self
+            .target
+            .blocks
+            .iter()
+            .flat_map(|&id| &self.method().blocks[id as usize].ops)
+        {
+            if let Op::Move(result, _)
+            | Op::Convert(result, _)
+            | Op::Binary(result, ..)
+            | Op::Compare(result, _) = op
+            {
                 let mut is_derived = false;
                 visit_reads(op, |local| is_derived |= derived.contains(&local));
                 derived.extend(is_derived.then_some(*result));
@@ -184,16 +225,28 @@ impl<'p> Subject<'_, 'p> {
         if head == 0 {
             return Some(start);
         }
-        let flow = machine.run_from(&frame, &order(method, &region)?, 0, vec![start]).ok()?;
-        machine.merge_all(&frame, flow.sightings.into_iter().map(|it| it.state).collect())
+        let flow = machine
+            .run_from(&frame, &order(method, &region)?, 0, vec![start])
+            .ok()?;
+        machine.merge_all(
+            &frame,
+            flow.sightings.into_iter().map(|it| it.state).collect(),
+        )
     }
 
     /// The blocks from which the loop can be entered. `None` if it can be entered in its middle.
     fn blocks_before(&self) -> Option<Vec<BlockId>> {
         let entering = |block: BlockId| {
-            self.shape.predecessors[block as usize].iter().copied().filter(|&it| !self.cycle.contains(it))
+            self.shape.predecessors[block as usize]
+                .iter()
+                .copied()
+                .filter(|&it| !self.cycle.contains(it))
         };
-        let mut others = self.target.blocks.iter().filter(|&&it| it != self.target.head);
+        let mut others = self
+            .target
+            .blocks
+            .iter()
+            .filter(|&&it| it != self.target.head);
         if others.any(|&block| block == 0 || entering(block).next().is_some()) {
             return None;
         }
@@ -207,7 +260,13 @@ impl<'p> Subject<'_, 'p> {
                 worklist.extend(&self.shape.predecessors[block as usize]);
             }
         }
-        Some((0..).zip(is_before).filter(|it| it.1).map(|it| it.0).collect())
+        Some(
+            (0..)
+                .zip(is_before)
+                .filter(|it| it.1)
+                .map(|it| it.0)
+                .collect(),
+        )
     }
 }
 
@@ -218,9 +277,12 @@ impl<'p> Attempt<'_, 'p> {
         for round in 0.. {
             let n_listed = self.machine.watched.len();
             self.establish()?;
-            self.machine.list_watched(&self.induction.scope, &mut self.induction.head);
+            self.machine
+                .list_watched(&self.induction.scope, &mut self.induction.head);
             let is_complete = self.machine.watched.len() == n_listed || round == 2;
-            if (is_complete || effort.is_counted) && let Some(measures) = self.rank_passes() {
+            if (is_complete || effort.is_counted)
+                && let Some(measures) = self.rank_passes()
+            {
                 return Ok(Some(measures));
             }
             if is_complete {
@@ -230,7 +292,10 @@ impl<'p> Attempt<'_, 'p> {
         if !effort.is_careful || self.candidates.is_empty() {
             return Ok(None);
         }
-        if self.machine.guess_invariants(&self.frame, &mut self.induction, &self.ends) {
+        if self
+            .machine
+            .guess_invariants(&self.frame, &mut self.induction, &self.ends)
+        {
             self.establish()?;
             if let Some(measures) = self.rank_passes() {
                 return Ok(Some(measures));
@@ -245,10 +310,20 @@ impl<'p> Attempt<'_, 'p> {
         let mut wanted = self.frame.wanted.clone();
         if !self.machine.watched.is_empty() {
             self.machine.want_watched(&mut wanted);
-            wanted.close(self.frame.method(), self.frame.shape, self.cycle.blocks.iter().copied());
+            wanted.close(
+                self.frame.method(),
+                self.frame.shape,
+                self.cycle.blocks.iter().copied(),
+            );
         }
-        let frame = Frame { wanted: &wanted, ..self.frame };
-        self.ends = self.machine.establish(&frame, self.cycle, &mut self.induction)?.take(self.cycle.head);
+        let frame = Frame {
+            wanted: &wanted,
+            ..self.frame
+        };
+        self.ends = self
+            .machine
+            .establish(&frame, self.cycle, &mut self.induction)?
+            .take(self.cycle.head);
         Ok(())
     }
 
@@ -272,7 +347,11 @@ impl<'p> Attempt<'_, 'p> {
         let mut pairs = Vec::new();
         for middle in &self.ends {
             let mut pass = self.machine.pass(&self.frame, self.cycle, middle.clone())?;
-            pairs.extend(pass.take(self.cycle.head).into_iter().map(|end| (middle, end)));
+            pairs.extend(
+                pass.take(self.cycle.head)
+                    .into_iter()
+                    .map(|end| (middle, end)),
+            );
         }
         if pairs.is_empty() {
             return Ok(Some(Vec::new()));
@@ -285,27 +364,42 @@ impl<'p> Attempt<'_, 'p> {
                 step(states[from], states[to], end)
             });
             let steps: Vec<Step<'_>> = steps.collect();
-            rank(&mut self.machine.terms, &points, &steps, vec![self.candidates.clone()]).map(|it| it.concat())
+            rank(
+                &mut self.machine.terms,
+                &points,
+                &steps,
+                vec![self.candidates.clone()],
+            )
+            .map(|it| it.concat())
         }))
     }
 
     fn counters(&self) -> Vec<Local> {
         let terms = &self.machine.terms;
         let counter = |&(variable, cell): &(_, super::logic::Cell)| {
-            let (Key::Local(local) | Key::Lent(local), Type::Int(IntType::I32 | IntType::U32 | IntType::I64 | IntType::U64)) =
-                (cell.key, terms.type_of(variable))
+            let (
+                Key::Local(local) | Key::Lent(local),
+                Type::Int(IntType::I32 | IntType::U32 | IntType::I64 | IntType::U64),
+            ) = (cell.key, terms.type_of(variable))
             else {
                 return None;
             };
             let always_moves = |sign: i32| {
                 self.ends.iter().all(|end| {
-                    let gain = end.get(cell).and_then(|it| it.combine(sign, &variable.into(), -sign));
+                    let gain = end
+                        .get(cell)
+                        .and_then(|it| it.combine(sign, &variable.into(), -sign));
                     gain.is_some_and(|it| end.known.at_least(terms, &it, 1))
                 })
             };
             (always_moves(1) || always_moves(-1)).then_some(local)
         };
-        self.induction.scope.variables.iter().filter_map(counter).collect()
+        self.induction
+            .scope
+            .variables
+            .iter()
+            .filter_map(counter)
+            .collect()
     }
 
     fn summaries(&mut self, measures: &[Linear]) -> Vec<super::Summary> {
@@ -314,7 +408,11 @@ impl<'p> Attempt<'_, 'p> {
     }
 
     fn proof(&mut self, measures: &[Linear]) -> Proof {
-        let words = Words { machine: &self.machine, frame: &self.frame, head: &self.induction.head };
+        let words = Words {
+            machine: &self.machine,
+            frame: &self.frame,
+            head: &self.induction.head,
+        };
         Proof {
             measure: words.measures(measures),
             assumptions: explain::assumptions(&self.machine, measures),
@@ -324,5 +422,11 @@ impl<'p> Attempt<'_, 'p> {
 }
 
 fn step<'a>(before: &'a State, after: &'a State, last: &'a State) -> Step<'a> {
-    Step { from: 0, to: 0, before, after, known: &last.known }
+    Step {
+        from: 0,
+        to: 0,
+        before,
+        after,
+        known: &last.known,
+    }
 }

@@ -43,7 +43,9 @@ pub fn candidates(terms: &mut Terms<'_>, points: &[Point<'_>], steps: &[Step<'_>
 
 fn propose(terms: &mut Terms<'_>, point: Point<'_>, sum: &Linear, found: &mut Vec<Linear>) {
     if let Some(measure) = point.scope.express(terms, sum, point.state)
-        && measure.atoms().all(|it| matches!(terms.type_of(it), Type::Int(int) if *int != IntType::Bool))
+        && measure
+            .atoms()
+            .all(|it| matches!(terms.type_of(it), Type::Int(int) if *int != IntType::Bool))
         && found.len() < MAX_CANDIDATES
         && !found.iter().any(|it| it.same_form(&measure))
     {
@@ -61,7 +63,8 @@ pub fn rank(
     if let ([point], [candidates]) = (points, &mut candidates[..]) {
         let mut n_falls = |measure: &Linear| {
             let falls = |step: &&Step<'_>| {
-                let [before, after] = [step.before, step.after].map(|it| value(terms, *point, measure, it));
+                let [before, after] =
+                    [step.before, step.after].map(|it| value(terms, *point, measure, it));
                 change(terms, step.known, before, after) == Change::Falls
             };
             steps.iter().filter(falls).count()
@@ -77,32 +80,62 @@ pub fn rank(
         }
         candidates.splice(0..0, falling);
     }
-    candidates.iter_mut().for_each(|it| it.truncate(MAX_MEASURES * 2 / 3));
+    candidates
+        .iter_mut()
+        .for_each(|it| it.truncate(MAX_MEASURES * 2 / 3));
     carry_back(terms, points, steps, &mut candidates);
-    let matrices: Vec<Matrix> = steps.iter().map(|it| matrix(terms, points, it, &candidates)).collect();
-    let chosen = ranking(points.len(), &matrices)?.into_iter().zip(candidates).map(|(bits, all)| {
-        (0..).zip(all).filter(|(at, _)| bits >> at & 1 == 1).map(|it| it.1).collect()
-    });
+    let matrices: Vec<Matrix> = steps
+        .iter()
+        .map(|it| matrix(terms, points, it, &candidates))
+        .collect();
+    let chosen = ranking(points.len(), &matrices)?
+        .into_iter()
+        .zip(candidates)
+        .map(|(bits, all)| {
+            (0..)
+                .zip(all)
+                .filter(|(at, _)| bits >> at & 1 == 1)
+                .map(|it| it.1)
+                .collect()
+        });
     Some(chosen.collect())
 }
 
 /// What a step passes on as a measure is a candidate too, though it may never be tested there.
-fn carry_back(terms: &mut Terms<'_>, points: &[Point<'_>], steps: &[Step<'_>], candidates: &mut Candidates) {
+fn carry_back(
+    terms: &mut Terms<'_>,
+    points: &[Point<'_>],
+    steps: &[Step<'_>],
+    candidates: &mut Candidates,
+) {
     for step in steps.iter().cycle().take(3 * steps.len()) {
         for measure in candidates[step.to].clone() {
             if let Some(passed) = value(terms, points[step.to], &measure, step.after)
                 && passed.terms().count() <= measure.terms().count()
                 && candidates[step.from].len() < MAX_MEASURES
             {
-                propose(terms, points[step.from], &passed, &mut candidates[step.from]);
+                propose(
+                    terms,
+                    points[step.from],
+                    &passed,
+                    &mut candidates[step.from],
+                );
             }
         }
     }
 }
 
-fn matrix(terms: &mut Terms<'_>, points: &[Point<'_>], step: &Step<'_>, candidates: &Candidates) -> Matrix {
+fn matrix(
+    terms: &mut Terms<'_>,
+    points: &[Point<'_>],
+    step: &Step<'_>,
+    candidates: &Candidates,
+) -> Matrix {
     let mut values = |point: usize, state: &State| -> Vec<_> {
-        candidates[point].iter().map(|it| value(terms, points[point], it, state)).collect()
+        candidates[point]
+            .iter()
+            .map(|it| value(terms, points[point], it, state))
+            .collect()
     };
     let (befores, afters) = (values(step.from, step.before), values(step.to, step.after));
     let mut matrix = Matrix::unknown(step.from, step.to);
@@ -116,7 +149,12 @@ fn matrix(terms: &mut Terms<'_>, points: &[Point<'_>], step: &Step<'_>, candidat
     matrix
 }
 
-fn value(terms: &mut Terms<'_>, point: Point<'_>, measure: &Linear, state: &State) -> Option<Linear> {
+fn value(
+    terms: &mut Terms<'_>,
+    point: Point<'_>,
+    measure: &Linear,
+    state: &State,
+) -> Option<Linear> {
     point.scope.evaluate(terms, &measure.form(), state)
 }
 
@@ -127,12 +165,26 @@ enum Change {
     Unknown,
 }
 
-fn change(terms: &Terms<'_>, known: &Knowledge, before: Option<Linear>, after: Option<Linear>) -> Change {
+fn change(
+    terms: &Terms<'_>,
+    known: &Knowledge,
+    before: Option<Linear>,
+    after: Option<Linear>,
+) -> Change {
     let Some((before, after)) = before.zip(after) else {
         return Change::Unknown;
     };
-    match before.minus(&after).map(|drop| known.least_up_to(terms, &drop, 1)) {
-        Some(1..) if [before, after].iter().any(|it| known.at_least(terms, it, LOWEST_BOUND)) => Change::Falls,
+    match before
+        .minus(&after)
+        .map(|drop| known.least_up_to(terms, &drop, 1))
+    {
+        Some(1..)
+            if [before, after]
+                .iter()
+                .any(|it| known.at_least(terms, it, LOWEST_BOUND)) =>
+        {
+            Change::Falls
+        }
         Some(0..) => Change::Holds,
         _ => Change::Unknown,
     }

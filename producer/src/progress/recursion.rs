@@ -34,10 +34,16 @@ pub fn group(program: &dyn Program, method: &str) -> Option<Vec<Name>> {
     let mut edges = Vec::new();
     let mut from = 0;
     while let Some(&name) = members.get_index(from) {
-        let blocks = program.method(name).into_iter().flat_map(|unit| &unit.method.blocks);
+        let blocks = program
+            .method(name)
+            .into_iter()
+            .flat_map(|unit| &unit.method.blocks);
         for op in blocks.flat_map(|block| &block.ops) {
             if let Op::Call(_, callee, _) = op
-                && (members.contains(callee) || program.owner(callee) == start.hints.owner)
+                && (members.contains(callee)
+                    || program
+                        .owner(callee)
+                        .is_none_or(|it| Some(it) == start.hints.owner))
             {
                 edges.push((from, members.insert_full(callee).0));
             }
@@ -47,7 +53,9 @@ pub fn group(program: &dyn Program, method: &str) -> Option<Vec<Name>> {
     if !edges.iter().any(|edge| edge.1 == 0) {
         return None;
     }
-    let ring = components(members.len(), edges).into_iter().find(|it| it[0] == 0)?;
+    let ring = components(members.len(), edges)
+        .into_iter()
+        .find(|it| it[0] == 0)?;
     let mut names: Vec<Name> = ring.into_iter().map(|it| members[it].clone()).collect();
     names.sort_unstable();
     Some(names)
@@ -59,7 +67,10 @@ pub fn prove(prover: &Prover<'_>, method: &Name) -> Result<Proof, Obstacle> {
     if names.len() > MAX_GROUP {
         return Err(Obstacle::bare(SkipReason::TooLarge));
     }
-    let units: Vec<&Unit> = names.iter().filter_map(|it| prover.program.method(it)).collect();
+    let units: Vec<&Unit> = names
+        .iter()
+        .filter_map(|it| prover.program.method(it))
+        .collect();
     let subject_idx = names.binary_search(method).map_err(|_| no_measure())?;
     for effort in [GLANCE, CAREFUL] {
         match attempt(prover, (&names, &units), subject_idx, effort) {
@@ -86,9 +97,18 @@ fn attempt<'p>(
     effort: Effort,
 ) -> Result<Option<Proof>, Exhausted> {
     let mut machine = Machine::new(prover.program, &prover.shapes, effort);
-    machine.stack.extend(units.iter().map(|unit| &*unit.method.name));
-    let shapes: Vec<_> = units.iter().map(|unit| prover.shapes.of(&unit.method)).collect();
-    let slices: Vec<_> = units.iter().zip(&shapes).map(|(unit, shape)| numeric_tests(&unit.method, shape)).collect();
+    machine
+        .stack
+        .extend(units.iter().map(|unit| &*unit.method.name));
+    let shapes: Vec<_> = units
+        .iter()
+        .map(|unit| prover.shapes.of(&unit.method))
+        .collect();
+    let slices: Vec<_> = units
+        .iter()
+        .zip(&shapes)
+        .map(|(unit, shape)| numeric_tests(&unit.method, shape))
+        .collect();
     let mut members = Vec::new();
     for ((unit, shape), wanted) in units.iter().zip(&shapes).zip(&slices) {
         let frame = Frame {
@@ -102,13 +122,23 @@ fn attempt<'p>(
     let mut arrivals = Vec::new();
     for (from, member) in members.iter().enumerate() {
         for call in &member.calls {
-            let mut state = machine.enter(&members[call.callee_idx].frame, call.state.clone(), &call.arguments);
+            let mut state = machine.enter(
+                &members[call.callee_idx].frame,
+                call.state.clone(),
+                &call.arguments,
+            );
             if state.known.settle(&mut machine.terms, None) {
                 arrivals.push((from, call.callee_idx, state));
             }
         }
     }
-    let points: Vec<Point<'_>> = members.iter().map(|it| Point { scope: &it.scope, state: &it.entry }).collect();
+    let points: Vec<Point<'_>> = members
+        .iter()
+        .map(|it| Point {
+            scope: &it.scope,
+            state: &it.entry,
+        })
+        .collect();
     let steps = arrivals.iter().map(|(from, to, after)| Step {
         from: *from,
         to: *to,
@@ -118,18 +148,27 @@ fn attempt<'p>(
     });
     let steps: Vec<Step<'_>> = steps.collect();
     let found = candidates(&mut machine.terms, &points, &steps);
-    Ok(rank(&mut machine.terms, &points, &steps, found).map(|measures| {
-        let subject = &members[subject_idx];
-        let words = Words { machine: &machine, frame: &subject.frame, head: &subject.entry };
-        Proof {
-            measure: words.measures(&measures[subject_idx]),
-            assumptions: explain::assumptions(&machine, &measures.concat()),
-            summaries: Vec::new(),
-        }
-    }))
+    Ok(
+        rank(&mut machine.terms, &points, &steps, found).map(|measures| {
+            let subject = &members[subject_idx];
+            let words = Words {
+                machine: &machine,
+                frame: &subject.frame,
+                head: &subject.entry,
+            };
+            Proof {
+                measure: words.measures(&measures[subject_idx]),
+                assumptions: explain::assumptions(&machine, &measures.concat()),
+                summaries: Vec::new(),
+            }
+        }),
+    )
 }
 
-fn run<'a, 'p>(machine: &mut Machine<'_, 'p>, frame: Frame<'a, 'p>) -> Result<Member<'a, 'p>, Exhausted> {
+fn run<'a, 'p>(
+    machine: &mut Machine<'_, 'p>,
+    frame: Frame<'a, 'p>,
+) -> Result<Member<'a, 'p>, Exhausted> {
     let nodes = frame.shape.order(frame.method()).ok_or(Exhausted)?;
     let mark = machine.terms.mark();
     let mut entry = machine.any_state(&frame, 0, true);
@@ -140,7 +179,13 @@ fn run<'a, 'p>(machine: &mut Machine<'_, 'p>, frame: Frame<'a, 'p>) -> Result<Me
         };
         Some((atom, cell))
     };
-    let variables = entry.locals.0.iter().chain(&entry.heap.0).filter_map(|it| parameter(&it.1)).collect();
+    let variables = entry
+        .locals
+        .0
+        .iter()
+        .chain(&entry.heap.0)
+        .filter_map(|it| parameter(&it.1))
+        .collect();
     let scope = Scope { mark, variables };
     machine.watched.clear();
     machine.watch_before = machine.terms.mark();
@@ -149,13 +194,19 @@ fn run<'a, 'p>(machine: &mut Machine<'_, 'p>, frame: Frame<'a, 'p>) -> Result<Me
         machine.list_watched(&scope, &mut entry);
         flow = machine.run_from(&frame, nodes, 0, vec![entry.clone()])?;
     }
-    Ok(Member { frame, scope, entry, calls: flow.sightings })
+    Ok(Member {
+        frame,
+        scope,
+        entry,
+        calls: flow.sightings,
+    })
 }
 
 /// What the comparisons of numbers depend on.
 fn numeric_tests<'p>(method: &'p Method, shape: &Shape) -> Slice<'p> {
     let mut slice = Slice::empty(method);
-    let is_number = |local| matches!(method.locals[local as usize], Type::Int(int) if int != IntType::Bool);
+    let is_number =
+        |local| matches!(method.locals[local as usize], Type::Int(int) if int != IntType::Bool);
     for (id, block) in (0..).zip(&method.blocks) {
         if matches!(&block.exit, Exit::Branch(test, ..) if test_locals(test).any(is_number)) {
             slice.add_test(method, id);

@@ -25,7 +25,12 @@ pub struct Matrix {
 impl Matrix {
     pub fn unknown(from: usize, to: usize) -> Self {
         let none = [0; MAX_MEASURES];
-        Self { from, to, holds: none, falls: none }
+        Self {
+            from,
+            to,
+            holds: none,
+            falls: none,
+        }
     }
 
     fn then(&self, next: &Self) -> Self {
@@ -34,7 +39,11 @@ impl Matrix {
             for via in (0..MAX_MEASURES).filter(|via| self.holds[row] >> via & 1 == 1) {
                 let has_fallen = self.falls[row] >> via & 1 == 1;
                 both.holds[row] |= next.holds[via];
-                both.falls[row] |= if has_fallen { next.holds[via] } else { next.falls[via] };
+                both.falls[row] |= if has_fallen {
+                    next.holds[via]
+                } else {
+                    next.falls[via]
+                };
             }
         }
         both
@@ -50,20 +59,32 @@ impl Matrix {
 /// may lower none.
 pub fn ranking(n_heads: usize, steps: &[Matrix]) -> Option<Vec<Measures>> {
     let steps_from = |head: usize| steps.iter().filter(move |step| step.from == head);
-    let needs: Vec<Vec<usize>> =
-        (0..n_heads).map(|head| steps_from(head).map(|step| step.to).collect()).collect();
+    let needs: Vec<Vec<usize>> = (0..n_heads)
+        .map(|head| steps_from(head).map(|step| step.to).collect())
+        .collect();
     let is_repeatable = |path: &&Matrix| path.from == path.to && path.then(path) == **path;
     let closure = solve(&needs, |head, paths: &[BTreeSet<Matrix>]| {
-        let longer = steps_from(head).flat_map(|step| paths[step.to].iter().map(|it| step.then(it)));
+        let longer =
+            steps_from(head).flat_map(|step| paths[step.to].iter().map(|it| step.then(it)));
         let all: BTreeSet<Matrix> = steps_from(head).copied().chain(longer).collect();
-        let descends = all.iter().filter(is_repeatable).all(|cycle| cycle.descents() != 0);
+        let descends = all
+            .iter()
+            .filter(is_repeatable)
+            .all(|cycle| cycle.descents() != 0);
         (descends && all.len() <= MAX_CLOSURE).then_some(all)
     })?;
     let cover = |paths: &BTreeSet<Matrix>| {
-        let mut descents: Vec<Measures> = paths.iter().filter(is_repeatable).map(Matrix::descents).collect();
+        let mut descents: Vec<Measures> = paths
+            .iter()
+            .filter(is_repeatable)
+            .map(Matrix::descents)
+            .collect();
         descents.sort_by_key(|it| it.count_ones());
         let first = |measures: Measures| 1 << measures.trailing_zeros();
-        descents.iter().fold(0, |all, &it| if all & it == 0 { all | first(it) } else { all })
+        descents.iter().fold(
+            0,
+            |all, &it| if all & it == 0 { all | first(it) } else { all },
+        )
     };
     Some(closure.iter().map(cover).collect())
 }
@@ -90,11 +111,17 @@ mod tests {
 
     #[test]
     fn a_swap_descends_every_second_step() {
-        assert_eq!(ranking(1, &[step(&[(0, '>', 1), (1, '=', 0)])]), Some(vec![0b01]));
+        assert_eq!(
+            ranking(1, &[step(&[(0, '>', 1), (1, '=', 0)])]),
+            Some(vec![0b01])
+        );
     }
 
     #[test]
     fn steps_that_undo_each_other_have_no_ranking() {
-        assert_eq!(ranking(1, &[step(&[(0, '>', 0)]), step(&[(1, '>', 1)])]), None);
+        assert_eq!(
+            ranking(1, &[step(&[(0, '>', 0)]), step(&[(1, '>', 1)])]),
+            None
+        );
     }
 }

@@ -27,7 +27,11 @@ pub struct Obstacle {
 
 impl Obstacle {
     pub(super) fn bare(reason: SkipReason) -> Self {
-        Self { reason, blame: None, summaries: Vec::new() }
+        Self {
+            reason,
+            blame: None,
+            summaries: Vec::new(),
+        }
     }
 }
 
@@ -69,12 +73,18 @@ impl fmt::Display for Assumption {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::CallsReturn => "each call and inner loop ends",
-            Self::NoOtherThread => "no other thread, and no consumer of a yield, writes the measure",
-            Self::OutsideCodeKeepsToItself => "code that was not followed leaves alone what it was not handed",
+            Self::NoOtherThread => {
+                "no other thread, and no consumer of a yield, writes the measure"
+            }
+            Self::OutsideCodeKeepsToItself => {
+                "code that was not followed leaves alone what it was not handed"
+            }
             Self::FiniteSource => "each stream, reader and enumerator is finite",
             Self::SizesFit => "no length or count is above 2^29, and no stream position above 2^61",
             Self::FieldsAreDistinct => "different fields hold different objects",
-            Self::BoundStays => "callees that were not followed do not keep moving the counter's bound",
+            Self::BoundStays => {
+                "callees that were not followed do not keep moving the counter's bound"
+            }
             Self::DeclaredContract => "the declared contracts are true",
         })
     }

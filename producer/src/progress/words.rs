@@ -26,7 +26,11 @@ impl Words<'_, '_> {
     /// The constant is left out, unless it is the bound: `i < 8` gives `8 - i`.
     pub fn measure(&self, measure: &Linear) -> String {
         let has_bound = measure.terms().any(|term| term.1 > 0);
-        self.sum(&if has_bound { measure.form() } else { measure.shifted(1) })
+        self.sum(&if has_bound {
+            measure.form()
+        } else {
+            measure.shifted(1)
+        })
     }
 
     fn sum(&self, sum: &Linear) -> String {
@@ -41,37 +45,60 @@ impl Words<'_, '_> {
             parts.push((sum.offset() < 0, sum.offset().abs().to_string()));
         }
         parts.sort_by_key(|part| part.0);
-        parts.iter().fold(String::new(), |text, (is_negative, part)| match (&*text, is_negative) {
-            ("", false) => part.clone(),
-            ("", true) => format!("-{part}"),
-            (_, false) => format!("{text} + {part}"),
-            (_, true) => format!("{text} - {part}"),
-        })
+        parts
+            .iter()
+            .fold(String::new(), |text, (is_negative, part)| {
+                match (&*text, is_negative) {
+                    ("", false) => part.clone(),
+                    ("", true) => format!("-{part}"),
+                    (_, false) => format!("{text} + {part}"),
+                    (_, true) => format!("{text} - {part}"),
+                }
+            })
     }
 
     fn atom(&self, atom: Atom) -> String {
         let value = Linear::from(atom);
-        let held = self.head.locals.0.iter().chain(&self.head.heap.0).filter(|it| it.1 == value);
-        let tested = self.machine.words.iter().find(|it| it.0 == value).map(|it| it.1.to_owned());
+        let held = self
+            .head
+            .locals
+            .0
+            .iter()
+            .chain(&self.head.heap.0)
+            .filter(|it| it.1 == value);
+        let tested = self
+            .machine
+            .words
+            .iter()
+            .find(|it| it.0 == value)
+            .map(|it| it.1.to_owned());
         if let Some(name) = tested.or_else(|| held.clone().find_map(|it| self.named_local(it.0))) {
             return name;
         }
         match self.machine.terms.source(atom) {
-            Source::Start(cell) | Source::Parameter(cell) | Source::Read(cell, _) => self.cell(cell),
+            Source::Start(cell) | Source::Parameter(cell) | Source::Read(cell, _) => {
+                self.cell(cell)
+            }
             Source::Length(object) => format!("{}.Length", self.atom(object)),
             Source::Wrapped(exact, _) if exact.as_atom().is_some() => self.sum(&exact),
             Source::Wrapped(exact, _) => format!("({})", self.sum(&exact)),
             Source::Operation(op, left, right, _) => {
                 format!("({} {} {})", self.sum(&left), symbol(op), self.sum(&right))
             }
-            _ => held.map(|it| self.cell(it.0)).next().unwrap_or_else(|| UNNAMED.to_owned()),
+            _ => held
+                .map(|it| self.cell(it.0))
+                .next()
+                .unwrap_or_else(|| UNNAMED.to_owned()),
         }
     }
 
     fn cell(&self, cell: Cell) -> String {
         let terms = &self.machine.terms;
         match (cell.key, terms.name(cell.key)) {
-            (_, Some(handle)) => match (cell.base != STATICS).then(|| self.atom(cell.base)).as_deref() {
+            (_, Some(handle)) => match (cell.base != STATICS)
+                .then(|| self.atom(cell.base))
+                .as_deref()
+            {
                 None | Some("this") => member(handle, terms.is_contract(cell.key)),
                 Some(holder) => format!("{holder}.{}", member(handle, terms.is_contract(cell.key))),
             },
@@ -86,14 +113,19 @@ impl Words<'_, '_> {
 
     fn named_local(&self, cell: Cell) -> Option<String> {
         let local: Local = match cell.key {
-            Key::Local(it) | Key::Lent(it) | Key::Captured(it) if cell.base == self.frame.atom => it,
+            Key::Local(it) | Key::Lent(it) | Key::Captured(it) if cell.base == self.frame.atom => {
+                it
+            }
             _ => return None,
         };
         if local == 0 && self.frame.unit.hints.has_receiver {
             return Some("this".to_owned());
         }
         let names = &self.frame.unit.source.as_ref()?.locals;
-        names.iter().find(|it| it.0 == local).map(|it| it.1.to_string())
+        names
+            .iter()
+            .find(|it| it.0 == local)
+            .map(|it| it.1.to_string())
     }
 }
 

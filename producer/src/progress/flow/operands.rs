@@ -54,7 +54,10 @@ pub fn visit_reads(op: &Op, mut visit: impl FnMut(Local)) {
         | Op::Store(_, operand)
         | Op::NewArray(_, _, operand, _) => local_of(operand).into_iter().for_each(visit),
         Op::Binary(_, _, left, right) => {
-            [left, right].into_iter().filter_map(local_of).for_each(visit);
+            [left, right]
+                .into_iter()
+                .filter_map(local_of)
+                .for_each(visit);
         }
         Op::Compare(_, test) | Op::Require(test, _) | Op::Assume(test) => {
             test_locals(test).for_each(visit);
@@ -83,5 +86,7 @@ pub fn successors(block: &Block) -> impl Iterator<Item = BlockId> {
         Exit::Branch(_, then, otherwise) => (Some(then), Some(otherwise)),
         Exit::Return(_) | Exit::Throw(_) | Exit::Halt => (None, None),
     };
-    [first, second, block.handler.map(|handler| handler.0)].into_iter().flatten()
+    [first, second, block.handler.map(|handler| handler.0)]
+        .into_iter()
+        .flatten()
 }

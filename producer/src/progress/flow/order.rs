@@ -59,9 +59,18 @@ fn order_within(method: &Method, blocks: &[BlockId], depth: usize) -> Option<Vec
             return Some(Node::Block(first));
         }
         let members: Vec<BlockId> = component.into_iter().map(|it| blocks[it]).collect();
-        let listed = method.loops.iter().filter(|it| members.binary_search(&it.head).is_ok());
-        let head = listed.max_by_key(|it| it.blocks.len()).map_or(first, |it| it.head);
+        let listed = method
+            .loops
+            .iter()
+            .filter(|it| members.binary_search(&it.head).is_ok());
+        let head = listed
+            .max_by_key(|it| it.blocks.len())
+            .map_or(first, |it| it.head);
         Cycle::nested(method, head, members, depth).map(Node::Cycle)
     };
-    components(blocks.len(), edges).into_iter().rev().map(node).collect()
+    components(blocks.len(), edges)
+        .into_iter()
+        .rev()
+        .map(node)
+        .collect()
 }

@@ -16,7 +16,12 @@ pub struct Shapes(RwLock<FxHashMap<Name, Arc<Shape>>>);
 
 impl Shapes {
     pub fn of(&self, method: &Method) -> Arc<Shape> {
-        let known = self.0.read().unwrap_or_else(PoisonError::into_inner).get(&method.name).cloned();
+        let known = self
+            .0
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(&method.name)
+            .cloned();
         known.unwrap_or_else(|| {
             let shape = Arc::new(Shape::new(method));
             let mut shapes = self.0.write().unwrap_or_else(PoisonError::into_inner);
@@ -50,13 +55,21 @@ impl Shape {
     }
 
     pub fn order(&self, method: &Method) -> Option<&[Node]> {
-        let all = || order(method, &(0..method.blocks.len() as BlockId).collect::<Vec<_>>());
+        let all = || {
+            order(
+                method,
+                &(0..method.blocks.len() as BlockId).collect::<Vec<_>>(),
+            )
+        };
         self.order.get_or_init(all).as_deref()
     }
 }
 
 /// Walks back from each read, one local at a time, so the cost is the size of the result.
-fn live_locals(method: &Method, predecessors: &[SmallVec<[BlockId; 2]>]) -> Vec<SmallVec<[Local; 8]>> {
+fn live_locals(
+    method: &Method,
+    predecessors: &[SmallVec<[BlockId; 2]>],
+) -> Vec<SmallVec<[Local; 8]>> {
     let mut assigned_in = vec![BlockId::MAX; method.locals.len()];
     let mut assignments = Vec::new();
     let mut reads = Vec::new();
@@ -92,7 +105,12 @@ fn live_locals(method: &Method, predecessors: &[SmallVec<[BlockId; 2]>]) -> Vec<
                 Some((handler, receiver)) if handler == block => receiver != local,
                 _ => assignments.binary_search(&(local, from)).is_err(),
             };
-            worklist.extend(predecessors[block as usize].iter().copied().filter(lets_through));
+            worklist.extend(
+                predecessors[block as usize]
+                    .iter()
+                    .copied()
+                    .filter(lets_through),
+            );
         }
     }
     live
@@ -108,7 +126,7 @@ fn local_keys(method: &Method) -> Vec<Key> {
         };
         let is_kept = is_kept.get_or_insert_with(|| kept_locals(method));
         let key = &mut keys[local as usize];
-        if is_kept[address as usize] {
+        if is_kept[address as usize] || address < method.n_parameters {
             *key = Key::Captured(local);
         } else if key.is_private() {
             *key = Key::Lent(local);

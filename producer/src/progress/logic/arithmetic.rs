@@ -24,8 +24,15 @@ impl Knowledge {
         if let Some(exact) = linear_result(terms, &left, op, &right) {
             return self.wrap(terms, exact, ty);
         }
-        let may_grow = matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl);
-        let exact_type = if operands_fit && !may_grow { ty } else { IntType::I128 };
+        let may_grow = matches!(
+            op,
+            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl
+        );
+        let exact_type = if operands_fit && !may_grow {
+            ty
+        } else {
+            IntType::I128
+        };
         let source = Source::Operation(op, left, right, exact_type);
         let exact = terms.shared(source, int_type(exact_type));
         self.define(terms, exact);
@@ -133,7 +140,11 @@ impl Knowledge {
                 }
                 if divisor == Some(factor) {
                     let below = if is_shift { 0 } else { factor - 1 };
-                    let above = if is_negative && !is_shift { 0 } else { factor - 1 };
+                    let above = if is_negative && !is_shift {
+                        0
+                    } else {
+                        factor - 1
+                    };
                     laws.push(rest.map(|rest| rest.shifted(below)));
                     laws.push(rest.map(|rest| (-rest).shifted(above)));
                 }
@@ -164,9 +175,13 @@ impl Knowledge {
             }
             BinaryOp::Mul if left_least >= 0 && right_least >= 0 => {
                 let most = |operand: Linear| self.least(terms, &-operand).checked_neg();
-                let product = most(left).zip(most(right)).and_then(|(a, b)| a.checked_mul(b));
+                let product = most(left)
+                    .zip(most(right))
+                    .and_then(|(a, b)| a.checked_mul(b));
                 laws.push(product.and_then(|most| constant(most).minus(&result)));
-                laws.push(Some(result.shifted(-left_least.min(1) * right_least.min(1))));
+                laws.push(Some(
+                    result.shifted(-left_least.min(1) * right_least.min(1)),
+                ));
             }
             _ => {}
         }
@@ -186,13 +201,16 @@ impl Terms<'_> {
     pub fn truth(&mut self, condition: Condition) -> Linear {
         match condition.sum().as_constant() {
             Some(value) => constant(condition.holds_at(value).into()),
-            None => self.shared(Source::Truth(condition), int_type(IntType::Bool)).into(),
+            None => self
+                .shared(Source::Truth(condition), int_type(IntType::Bool))
+                .into(),
         }
     }
 }
 
 fn linear_result(terms: &Terms<'_>, left: &Linear, op: BinaryOp, right: &Linear) -> Option<Linear> {
-    let is_truth = || terms.least(left, false) >= Some(0) && terms.least(&-*left, false) >= Some(-1);
+    let is_truth =
+        || terms.least(left, false) >= Some(0) && terms.least(&-*left, false) >= Some(-1);
     let exact = match (op, left.as_constant(), right.as_constant()) {
         (BinaryOp::Add, ..) => left.plus(right),
         (BinaryOp::Sub, ..) => left.minus(right),

@@ -48,7 +48,11 @@ impl Search<'_, '_> {
     /// `sum` is at most `scale` times the original, by the facts whose bits are in `used`.
     fn descend(&mut self, sum: &Linear, scale: i128, used: u64) {
         if let Some(least) = self.terms.least(sum, self.sizes_fit) {
-            let rounded_up = if scale == 1 { least } else { -(-least).div_euclid(scale) };
+            let rounded_up = if scale == 1 {
+                least
+            } else {
+                -(-least).div_euclid(scale)
+            };
             self.best = self.best.max(rounded_up);
         }
         if used.count_ones() == MAX_FACTS_CHAINED {
@@ -74,7 +78,10 @@ impl Search<'_, '_> {
                 }
             }
             let end = constant(self.terms.extreme(atom, factor, self.sizes_fit));
-            match end.minus(&atom.into()).and_then(|gap| rest.combine(1, &gap, factor)) {
+            match end
+                .minus(&atom.into())
+                .and_then(|gap| rest.combine(1, &gap, factor))
+            {
                 Some(without_atom) => rest = without_atom,
                 None => return,
             }

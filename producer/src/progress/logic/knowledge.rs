@@ -111,7 +111,8 @@ impl Knowledge {
         for question in std::mem::take(&mut self.open) {
             let subjects = subjects(terms, question);
             let is_touched = |news: &Vec<Linear>| {
-                news.iter().any(|it| subjects.iter().any(|sum| sum.shares_atom(it)))
+                news.iter()
+                    .any(|it| subjects.iter().any(|sum| sum.shares_atom(it)))
             };
             if !news.as_ref().is_none_or(is_touched) {
                 self.open.push(question);
@@ -187,7 +188,10 @@ impl Knowledge {
 
     /// A sum that is not 0 and has a known sign is at least 1 away from it.
     fn separate(&mut self, terms: &Terms<'_>, sum: Linear) -> bool {
-        match [sum, -sum].iter().find(|side| self.at_least(terms, side, 0)) {
+        match [sum, -sum]
+            .iter()
+            .find(|side| self.at_least(terms, side, 0))
+        {
             Some(side) => self.admit(terms, side.shifted(-1)),
             None => {
                 self.leave_open(Open::NotZero(sum));

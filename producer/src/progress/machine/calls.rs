@@ -49,13 +49,19 @@ impl<'p> Machine<'_, 'p> {
         if let Goal::Calls(group) = frame.goal
             && let Ok(callee_idx) = group.binary_search(callee)
         {
-            let sighting = |(state, arguments): Site| Sighting { state, callee_idx, arguments };
+            let sighting = |(state, arguments): Site| Sighting {
+                state,
+                callee_idx,
+                arguments,
+            };
             sightings.extend(sites.iter().cloned().map(sighting));
         }
         let is_wanted = result.is_some_and(|local| frame.wanted.contains(local));
         let plan = self.plan(frame, (callee, operands), is_wanted, &sites);
-        if matches!((frame.goal, &plan), (Goal::Passes(_), Plan::Run(_) | Plan::Summarise(_)))
-            && self.effort.is_careful
+        if matches!(
+            (frame.goal, &plan),
+            (Goal::Passes(_), Plan::Run(_) | Plan::Summarise(_))
+        ) && self.effort.is_careful
             && !self.consulted.iter().any(|it| std::ptr::eq(it.0, op))
         {
             self.consulted.push((op, first.clone()));
@@ -102,7 +108,9 @@ impl<'p> Machine<'_, 'p> {
             local_of(it).is_some_and(|local| matches!(frame.type_of(local), Type::Int(_)))
         };
         let may_check = self.effort.is_careful
-            && operands.iter().any(|it| is_wanted_operand(it) && is_number(it) != frame.is_before_loop());
+            && operands
+                .iter()
+                .any(|it| is_wanted_operand(it) && is_number(it) != frame.is_before_loop());
         if (is_wanted || may_check || frame.is_contract())
             && let Some(unit) = self.runnable(frame, callee)
             && (is_wanted || unit.method.origin != Origin::Source)
@@ -139,7 +147,8 @@ impl<'p> Machine<'_, 'p> {
             let is_owned = |site: &Site| site.0.owned.contains(&cell.base);
             let is_private = matches!(cell.key, Key::Lent(_)) || sites.iter().all(is_owned);
             let is_static = self.terms.lineage(cell.base).any(|it| it == STATICS);
-            (is_static || (self.effort.explores() && !is_private)) && !self.hints(cell.key).is_readonly
+            (is_static || (self.effort.explores() && !is_private))
+                && !self.hints(cell.key).is_readonly
         })
     }
 
@@ -148,7 +157,12 @@ impl<'p> Machine<'_, 'p> {
             return None;
         }
         let unit = self.open(callee)?;
-        let size: usize = unit.method.blocks.iter().map(|block| block.ops.len() + 1).sum();
+        let size: usize = unit
+            .method
+            .blocks
+            .iter()
+            .map(|block| block.ops.len() + 1)
+            .sum();
         let is_small = match unit.method.origin {
             Origin::Source if frame.is_before_loop() => size <= MAX_SIZE_BEFORE_LOOP,
             Origin::Source => size <= MAX_SIZE,
@@ -176,7 +190,9 @@ impl<'p> Machine<'_, 'p> {
             is_guarded: thrown.is_some(),
             ..self.frame(unit, &shape, &wanted)
         };
-        let entries = sites.into_iter().map(|(state, arguments)| self.enter(&frame, state, &arguments));
+        let entries = sites
+            .into_iter()
+            .map(|(state, arguments)| self.enter(&frame, state, &arguments));
         let entries = entries.collect();
         self.stack.push(&method.name);
         let flow = self.run_from(&frame, shape.order(method).unwrap_or_default(), 0, entries);
@@ -201,7 +217,12 @@ impl<'p> Machine<'_, 'p> {
     }
 
     /// Binds a frame's parameters.
-    pub fn enter(&mut self, frame: &Frame<'_, 'p>, mut state: State, arguments: &[Linear]) -> State {
+    pub fn enter(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        mut state: State,
+        arguments: &[Linear],
+    ) -> State {
         for (local, value) in (0..frame.method().n_parameters).zip(arguments) {
             self.fit(&mut state, value, frame.type_of(local));
             self.assign_or_unknown(frame, &mut state, Some(local), Some(*value));
@@ -218,7 +239,9 @@ impl<'p> Machine<'_, 'p> {
         self.want_watched(&mut wanted);
         for (id, block) in (0..).zip(&method.blocks) {
             if let (Exit::Return(Some(operand)), true) = (&block.exit, is_wanted) {
-                local_of(operand).into_iter().for_each(|local| wanted.add(local));
+                local_of(operand)
+                    .into_iter()
+                    .for_each(|local| wanted.add(local));
                 wanted.add_tests_before(method, shape, id);
             }
             for op in &block.ops {
@@ -234,7 +257,10 @@ impl<'p> Machine<'_, 'p> {
     /// Makes what is stored to a watched field wanted.
     pub fn want_watched(&self, wanted: &mut Slice<'p>) {
         let name = |cell: &Cell| self.terms.name(cell.key);
-        self.watched.iter().filter_map(name).for_each(|it| wanted.add_field(it));
+        self.watched
+            .iter()
+            .filter_map(name)
+            .for_each(|it| wanted.add_field(it));
     }
 }
 

@@ -42,7 +42,9 @@ impl Frame<'_, '_> {
 
     /// Whether what this block throws can matter.
     pub(super) fn catches(&self, block: &Block) -> bool {
-        block.handler.map_or(self.is_guarded, |(handler, _)| self.covers(handler))
+        block
+            .handler
+            .map_or(self.is_guarded, |(handler, _)| self.covers(handler))
     }
 }
 
@@ -73,7 +75,12 @@ impl<'p> Machine<'_, 'p> {
         })
     }
 
-    fn run_block(&mut self, frame: &Frame<'_, 'p>, id: BlockId, flow: &mut Flow) -> Result<(), Exhausted> {
+    fn run_block(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        id: BlockId,
+        flow: &mut Flow,
+    ) -> Result<(), Exhausted> {
         let mut states = flow.take(id);
         if states.is_empty() {
             return Ok(());
@@ -107,14 +114,21 @@ impl<'p> Machine<'_, 'p> {
                 self.note_words(frame, id, &state);
                 let condition = self.condition(frame, &mut state, test);
                 let leaves = !frame.covers(*then) || !frame.covers(*otherwise);
-                let splits = leaves && self.effort.is_careful && compares_numbers(frame, test);
+                let splits = leaves
+                    && matches!(frame.goal, Goal::Passes(_))
+                    && self.effort.is_careful
+                    && compares_numbers(frame, test);
                 let mut ways = Vec::new();
-                for (target, way) in [(*then, condition), (*otherwise, condition.map(Condition::negated))] {
+                for (target, way) in [
+                    (*then, condition),
+                    (*otherwise, condition.map(Condition::negated)),
+                ] {
                     match way {
                         _ if !frame.covers(target) && !frame.enters(id, target) => {}
                         // Below and above are different distances from the exit.
                         Some(Condition::NotZero(sum)) if splits => ways.extend(
-                            [sum, -sum].map(|it| (target, Some(Condition::NotNegative(it.shifted(-1))))),
+                            [sum, -sum]
+                                .map(|it| (target, Some(Condition::NotNegative(it.shifted(-1))))),
                         ),
                         _ => ways.push((target, way)),
                     }
@@ -152,7 +166,13 @@ impl<'p> Machine<'_, 'p> {
         self.jump(frame, (from, handler), state, flow);
     }
 
-    fn jump(&mut self, frame: &Frame<'_, 'p>, (from, to): (BlockId, BlockId), mut state: State, flow: &mut Flow) {
+    fn jump(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        (from, to): (BlockId, BlockId),
+        mut state: State,
+        flow: &mut Flow,
+    ) {
         let live = &frame.shape.live[to as usize];
         frame.keep_locals(&mut state, |local| live.binary_search(&local).is_ok());
         if frame.enters(from, to) {
@@ -167,7 +187,13 @@ impl<'p> Machine<'_, 'p> {
         }
     }
 
-    pub(super) fn send(&mut self, frame: &Frame<'_, 'p>, to: BlockId, mut state: State, flow: &mut Flow) {
+    pub(super) fn send(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        to: BlockId,
+        mut state: State,
+        flow: &mut Flow,
+    ) {
         if to >= THROW {
             frame.keep_locals(&mut state, |_| false);
             state.heap.0.retain(|entry| entry.0.base != frame.atom);
@@ -182,8 +208,11 @@ impl<'p> Machine<'_, 'p> {
             return;
         };
         for measure in target.measures.iter().filter(|it| it.block == block) {
-            let words = state.get(frame.cell(measure.local)).map(|it| (it, &*measure.text));
-            self.words.extend(words.filter(|it| !self.words.contains(it)));
+            let words = state
+                .get(frame.cell(measure.local))
+                .map(|it| (it, &*measure.text));
+            self.words
+                .extend(words.filter(|it| !self.words.contains(it)));
         }
     }
 }
@@ -203,5 +232,6 @@ impl Frame<'_, '_> {
 }
 
 fn compares_numbers(frame: &Frame<'_, '_>, test: &Test) -> bool {
-    crate::progress::flow::test_locals(test).all(|local| matches!(frame.type_of(local), Type::Int(_)))
+    crate::progress::flow::test_locals(test)
+        .all(|local| matches!(frame.type_of(local), Type::Int(_)))
 }

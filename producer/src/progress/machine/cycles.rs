@@ -25,12 +25,22 @@ pub struct Induction {
 
 impl<'p> Machine<'_, 'p> {
     /// Runs an inner loop, and sends on the states that leave it.
-    pub(super) fn run_cycle(&mut self, frame: &Frame<'_, 'p>, cycle: &Cycle, flow: &mut Flow) -> Result<(), Exhausted> {
+    pub(super) fn run_cycle(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        cycle: &Cycle,
+        flow: &mut Flow,
+    ) -> Result<(), Exhausted> {
         // A jump may enter a loop in its middle.
-        if flow.waiting.keys().any(|&block| block != cycle.head && cycle.contains(block)) {
+        if flow
+            .waiting
+            .keys()
+            .any(|&block| block != cycle.head && cycle.contains(block))
+        {
             self.run(frame, &cycle.body[1..], flow)?;
         }
-        let matters = self.effort.is_careful && !frame.is_contract() && self.may_matter(frame, cycle);
+        let matters =
+            self.effort.is_careful && !frame.is_contract() && self.may_matter(frame, cycle);
         // What led to the loop often shows that its first pass happens.
         if matters && self.heads.len() <= 1 {
             self.run(frame, &cycle.body, flow)?;
@@ -49,7 +59,9 @@ impl<'p> Machine<'_, 'p> {
         pass.take(cycle.head);
         flow.sightings.append(&mut pass.sightings);
         for (block, states) in pass.waiting {
-            states.into_iter().for_each(|state| self.send(frame, block, state, flow));
+            states
+                .into_iter()
+                .for_each(|state| self.send(frame, block, state, flow));
         }
         Ok(())
     }
@@ -59,7 +71,10 @@ impl<'p> Machine<'_, 'p> {
         let mut head = entry.clone();
         head.epoch = self.terms.new_epoch();
         let mut induction = Induction {
-            scope: Scope { mark: self.terms.mark(), variables: Vec::new() },
+            scope: Scope {
+                mark: self.terms.mark(),
+                variables: Vec::new(),
+            },
             kept: entry.heap.0.iter().map(|it| it.0).collect(),
             invariants: Vec::new(),
             entry,
@@ -68,7 +83,9 @@ impl<'p> Machine<'_, 'p> {
         let live = &frame.shape.live[cycle.head as usize];
         for local in assigned_locals(frame, cycle) {
             let cell = frame.cell(local);
-            if live.binary_search(&local).is_ok() && induction.scope.variables.iter().all(|it| it.1 != cell) {
+            if live.binary_search(&local).is_ok()
+                && induction.scope.variables.iter().all(|it| it.1 != cell)
+            {
                 self.vary(&mut induction, cell, frame.type_of(local));
             }
         }
@@ -76,7 +93,12 @@ impl<'p> Machine<'_, 'p> {
     }
 
     /// Runs passes until one bears the claim out, and gives that pass.
-    pub fn establish(&mut self, frame: &Frame<'_, 'p>, cycle: &Cycle, induction: &mut Induction) -> Result<Flow, Exhausted> {
+    pub fn establish(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        cycle: &Cycle,
+        induction: &mut Induction,
+    ) -> Result<Flow, Exhausted> {
         loop {
             let mut start = induction.head.clone();
             for invariant in &induction.invariants {
@@ -93,7 +115,12 @@ impl<'p> Machine<'_, 'p> {
     }
 
     /// Runs a loop's body once.
-    pub fn pass(&mut self, frame: &Frame<'_, 'p>, cycle: &Cycle, start: State) -> Result<Flow, Exhausted> {
+    pub fn pass(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        cycle: &Cycle,
+        start: State,
+    ) -> Result<Flow, Exhausted> {
         self.heads.push(start.clone());
         let pass = self.run_from(frame, &cycle.body, cycle.head, vec![start]);
         self.heads.pop();
@@ -106,20 +133,33 @@ impl<'p> Machine<'_, 'p> {
 
     /// Adds to the claim the guesses that hold on entry, and tells whether there are any. They are
     /// that a variable moves one way or keeps its sign, and that a test fails by little.
-    pub fn guess_invariants(&mut self, frame: &Frame<'_, 'p>, induction: &mut Induction, ends: &[State]) -> bool {
-        let Induction { scope, entry, head, .. } = &*induction;
+    pub fn guess_invariants(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        induction: &mut Induction,
+        ends: &[State],
+    ) -> bool {
+        let Induction {
+            scope, entry, head, ..
+        } = &*induction;
         let moving: Vec<Linear> = (head.locals.0.iter().chain(&head.heap.0))
             .filter(|(cell, _)| frame.cares_for(*cell) || self.watched.contains(cell))
             .filter(|(cell, value)| ends.iter().any(|end| end.get(*cell) != Some(*value)))
             .map(|entry| entry.1)
-            .filter(|value| value.atoms().all(|it| matches!(self.terms.type_of(it), Type::Int(_))))
+            .filter(|value| {
+                value
+                    .atoms()
+                    .all(|it| matches!(self.terms.type_of(it), Type::Int(_)))
+            })
             .collect();
         let mut guesses = Vec::new();
         for value in &moving {
             let first = scope.evaluate(&mut self.terms, value, entry);
             for sign in [1, -1] {
                 let turns_back = |end: &State| {
-                    let gain = scope.evaluate(&mut self.terms, value, end).and_then(|it| it.combine(-sign, value, sign));
+                    let gain = scope
+                        .evaluate(&mut self.terms, value, end)
+                        .and_then(|it| it.combine(-sign, value, sign));
                     gain.is_none_or(|loss| end.known.at_least(&self.terms, &loss, 1))
                 };
                 if !ends.iter().any(turns_back) {
@@ -131,7 +171,11 @@ impl<'p> Machine<'_, 'p> {
         for fact in ends.iter().flat_map(|end| end.known.facts()) {
             let test = scope.express(&mut self.terms, fact, head);
             if let Some(test) = test.filter(|test| moving.iter().any(|it| it.shares_atom(test))) {
-                let least = ends.iter().chain([entry]).map(|it| self.least_of(scope, &test, it)).min();
+                let least = ends
+                    .iter()
+                    .chain([entry])
+                    .map(|it| self.least_of(scope, &test, it))
+                    .min();
                 let slack = least.filter(|least| (-MAX_SLACK..0).contains(least));
                 guesses.extend([test, test.shifted(-slack.unwrap_or(-1))]);
             }
@@ -152,14 +196,26 @@ impl<'p> Machine<'_, 'p> {
         let size = |it: &Induction| it.kept.len() + it.head.owned.len() + it.invariants.len();
         let size_before = size(induction);
         for cell in induction.kept.clone() {
-            if ends.iter().any(|end| end.get(cell) != induction.head.get(cell)) {
+            if ends
+                .iter()
+                .any(|end| end.get(cell) != induction.head.get(cell))
+            {
                 self.vary(induction, cell, self.terms.cell_type(cell));
             }
         }
-        let Induction { scope, head, invariants, .. } = induction;
+        let Induction {
+            scope,
+            head,
+            invariants,
+            ..
+        } = induction;
         for end in ends {
             head.owned.retain(|object| end.owned.contains(object));
-            scope.variables.iter().filter_map(|it| end.get(it.1)).for_each(|it| head.disown(&it));
+            scope
+                .variables
+                .iter()
+                .filter_map(|it| end.get(it.1))
+                .for_each(|it| head.disown(&it));
             invariants.retain(|invariant| self.holds(scope, invariant, end));
         }
         size(induction) < size_before
@@ -167,7 +223,11 @@ impl<'p> Machine<'_, 'p> {
 
     fn vary(&mut self, induction: &mut Induction, cell: Cell, ty: &'p Type) {
         let variable = self.terms.fresh(Source::Start(cell), ty);
-        induction.head.get(cell).into_iter().for_each(|old| induction.head.disown(&old));
+        induction
+            .head
+            .get(cell)
+            .into_iter()
+            .for_each(|old| induction.head.disown(&old));
         induction.head.cells_mut(cell).set(cell, variable.into());
         induction.scope.variables.push((variable, cell));
         induction.kept.retain(|it| *it != cell);
@@ -191,15 +251,21 @@ impl<'p> Machine<'_, 'p> {
                 && live.binary_search(&local).is_ok()
         };
         let is_number = |cell: &Cell| {
-            matches!(self.terms.cell_type(*cell), Type::Int(_)) && !matches!(cell.key, Key::Query(..))
+            matches!(self.terms.cell_type(*cell), Type::Int(_))
+                && !matches!(cell.key, Key::Query(..))
         };
-        frame.watches && (assigned_locals(frame, cycle).any(is_counter) || self.watched.iter().any(is_number))
+        frame.watches
+            && (assigned_locals(frame, cycle).any(is_counter) || self.watched.iter().any(is_number))
     }
 }
 
 fn assigned_locals(frame: &Frame<'_, '_>, cycle: &Cycle) -> impl Iterator<Item = Local> {
     cycle.blocks.iter().flat_map(|&id| {
         let block = &frame.method().blocks[id as usize];
-        block.ops.iter().filter_map(assigned).chain(block.handler.map(|handler| handler.1))
+        block
+            .ops
+            .iter()
+            .filter_map(assigned)
+            .chain(block.handler.map(|handler| handler.1))
     })
 }

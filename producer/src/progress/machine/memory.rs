@@ -56,7 +56,12 @@ impl<'p> Machine<'_, 'p> {
         let reach = self.reach(state, values);
         self.forget(state, culprit, |machine, state, cell| {
             let is_handed = |value: &Linear| value.atoms().any(|it| reach.objects.contains(&it));
+            let may_be_target = |&object: &Atom| {
+                *machine.terms.type_of(object) == Type::Address
+                    && machine.may_point_to(state, object, cell)
+            };
             reach.cells.contains(&cell)
+                || (matches!(cell.key, Key::Lent(_)) && reach.objects.iter().any(may_be_target))
                 || matches!(cell.key, Key::Captured(_))
                 || machine.terms.arguments(cell.key).iter().any(is_handed)
                 || (machine.is_reached(state, &reach, cell) && !machine.hints(cell.key).is_readonly)
@@ -130,7 +135,9 @@ impl<'p> Machine<'_, 'p> {
             let types = [object, cell.base].map(|it| self.terms.type_of(it));
             self.are_related(types[0], types[1]) && self.may_alias(state, object, cell.base)
         };
-        self.terms.lineage(cell.base).any(|it| reach.objects.contains(&it))
+        self.terms
+            .lineage(cell.base)
+            .any(|it| reach.objects.contains(&it))
             || reach.objects.iter().any(is_twin)
     }
 
@@ -158,8 +165,8 @@ impl<'p> Machine<'_, 'p> {
     fn may_point_to(&self, state: &State, address: Atom, cell: Cell) -> bool {
         let is_parameter = matches!(self.terms.source(address), Source::Parameter(_));
         match cell.key {
-            Key::Lent(_) | Key::Captured(_) => !is_parameter,
-            Key::Target => true,
+            Key::Lent(_) => !is_parameter,
+            Key::Captured(_) | Key::Target => true,
             key => {
                 !self.terms.is_contract(key) && !(is_parameter && state.owned.contains(&cell.base))
             }
@@ -191,14 +198,20 @@ impl<'p> Machine<'_, 'p> {
     }
 
     pub(super) fn is_subtype(&self, class: &str, of: &str) -> Option<bool> {
-        Some(class == of || self.program.class(class)?.supertypes.iter().any(|it| **it == *of))
+        Some(
+            class == of
+                || self
+                    .program
+                    .class(class)?
+                    .supertypes
+                    .iter()
+                    .any(|it| **it == *of),
+        )
     }
 
     fn are_disjoint(&self, one: Atom, other: Atom) -> bool {
         let types = [one, other].map(|it| self.terms.type_of(it));
-        let is_concrete = |ty: &&Type| {
-            matches!(ty, Type::Ref(name) if self.program.class(name).is_some_and(|it| it.concrete))
-        };
+        let is_concrete = |ty: &&Type| matches!(ty, Type::Ref(name) if self.program.class(name).is_some_and(|it| it.concrete));
         types.iter().all(is_concrete) && !self.are_related(types[0], types[1])
     }
 

@@ -1,6 +1,6 @@
 //! Keeps the number of paths small, by merging those that are most alike.
 
-use prg_schema::facts::Type;
+use prg_schema::facts::{IntType, Type};
 use smallvec::SmallVec;
 
 use super::state::Cells;
@@ -8,15 +8,19 @@ use super::{Frame, Machine, State};
 use crate::progress::logic::{ANY, Cell, Key, Linear, Source, constant};
 
 const MAX_RELATIONS: usize = 10;
+/// Its range holds every integer, and null.
+const WIDE: &Type = &Type::Int(IntType::I128);
 
 impl<'p> Machine<'_, 'p> {
     /// Merges until at most `limit` states are left.
     pub(super) fn thin(&mut self, frame: &Frame<'_, 'p>, states: &mut Vec<State>, limit: usize) {
         while states.len() > limit.max(1) {
-            let pairs = (1..states.len()).flat_map(|late| (0..late).map(move |early| (early, late)));
+            let pairs =
+                (1..states.len()).flat_map(|late| (0..late).map(move |early| (early, late)));
             let closest = match states.len() {
                 2 => None,
-                _ => pairs.min_by_key(|&(early, late)| distance(frame, &states[early], &states[late])),
+                _ => pairs
+                    .min_by_key(|&(early, late)| distance(frame, &states[early], &states[late])),
             };
             let (early, late) = closest.unwrap_or((0, 1));
             let other = states.remove(late);
@@ -35,9 +39,20 @@ impl<'p> Machine<'_, 'p> {
         let mut merged = State {
             locals: Cells::default(),
             heap: Cells::default(),
-            epoch: if left.epoch == right.epoch { left.epoch } else { self.terms.new_epoch() },
-            owned: left.owned.iter().copied().filter(|it| right.owned.contains(it)).collect(),
-            known: left.known.common(&self.terms, &right.known, self.effort.is_careful),
+            epoch: if left.epoch == right.epoch {
+                left.epoch
+            } else {
+                self.terms.new_epoch()
+            },
+            owned: left
+                .owned
+                .iter()
+                .copied()
+                .filter(|it| right.owned.contains(it))
+                .collect(),
+            known: left
+                .known
+                .common(&self.terms, &right.known, self.effort.is_careful),
         };
         for &(cell, value) in left.locals.0.iter().chain(&left.heap.0) {
             let value = match right.get(cell) {
@@ -49,7 +64,11 @@ impl<'p> Machine<'_, 'p> {
         }
         // A cell that only one side lists may hold an owned object there.
         for (one, other) in [(left, right), (right, left)] {
-            let dropped = one.locals.0.iter().filter(|entry| other.get(entry.0).is_none());
+            let dropped = one
+                .locals
+                .0
+                .iter()
+                .filter(|entry| other.get(entry.0).is_none());
             dropped.for_each(|entry| merged.disown(&entry.1));
         }
         merged
@@ -70,10 +89,15 @@ impl<'p> Machine<'_, 'p> {
         };
         let objects = values.map(|value| self.terms.object(&value));
         if objects == [None, None] && !matches!(ty, Type::Ref(_)) {
+            let ty = if *ty == Type::Any { WIDE } else { ty };
             if !frame.cares_for(cell) && !self.watched.contains(&cell) {
                 return self.terms.unknown(ty);
             }
-            let starts: Vec<Linear> = self.heads.iter().filter_map(|head| head.get(cell)).collect();
+            let starts: Vec<Linear> = self
+                .heads
+                .iter()
+                .filter_map(|head| head.get(cell))
+                .collect();
             return self.merge_integers(merged, sides, values, ty, &starts);
         }
         values.iter().for_each(|value| merged.disown(value));
@@ -81,7 +105,8 @@ impl<'p> Machine<'_, 'p> {
         if let [Some(left), Some(right)] = objects
             && let [Some(left), Some(right)] = [left, right].map(|it| self.terms.known_length(it))
         {
-            let length = self.merge_integers(merged, sides, [left, right], &ANY, &[]);
+            let length =
+                self.merge_integers(merged, sides, [left, right], &Type::Int(IntType::U31), &[]);
             self.terms.set_length(either, length);
         }
         either.into()
@@ -98,27 +123,36 @@ impl<'p> Machine<'_, 'p> {
         starts: &[Linear],
     ) -> Linear {
         let either = Linear::from(self.terms.either([&values[0], &values[1]], ty));
-        let anchors = [constant(0)].into_iter().chain(starts.iter().copied()).chain(values);
+        let anchors = [constant(0)]
+            .into_iter()
+            .chain(starts.iter().copied())
+            .chain(values);
         let against_anchors = anchors.flat_map(|anchor| [(1, -anchor), (-1, anchor)]);
         let from_facts = sides.iter().zip(&values).flat_map(|(side, value)| {
             side.known.facts().iter().filter_map(move |fact| {
                 let (atom, factor) = value.terms().next()?;
-                let sign = [1, -1].into_iter().find(|it| fact.coefficient(atom) == it * factor)?;
+                let sign = [1, -1]
+                    .into_iter()
+                    .find(|it| fact.coefficient(atom) == it * factor)?;
                 Some((sign, fact.combine(1, value, -sign)?))
             })
         });
         let mut relations: SmallVec<[(i32, Linear); 16]> = SmallVec::new();
         for (sign, rest) in against_anchors.chain(from_facts) {
             let relation = (sign, rest.form());
-            if !relations.contains(&relation) && relations.len() < MAX_RELATIONS + 2 * starts.len() {
+            if !relations.contains(&relation) && relations.len() < MAX_RELATIONS + 2 * starts.len()
+            {
                 relations.push(relation);
             }
         }
         for (sign, rest) in relations {
-            let least = sides.iter().zip(&values).try_fold(i128::MAX, |least, (side, value)| {
-                let sum = rest.combine(1, value, sign)?;
-                Some(least.min(side.known.least_up_to(&self.terms, &sum, least)))
-            });
+            let least = sides
+                .iter()
+                .zip(&values)
+                .try_fold(i128::MAX, |least, (side, value)| {
+                    let sum = rest.combine(1, value, sign)?;
+                    Some(least.min(side.known.least_up_to(&self.terms, &sum, least)))
+                });
             // A bound that only reflects the range of a type relates nothing.
             let is_telling = |least: &i128| rest.as_constant().is_some() || least.abs() < 1 << 30;
             if let Some(least) = least.filter(|&it| it != i128::MIN).filter(is_telling)
@@ -133,15 +167,24 @@ impl<'p> Machine<'_, 'p> {
 
 /// How much a merge would lose. A difference in a constant is most often one of control.
 fn distance(frame: &Frame<'_, '_>, left: &State, right: &State) -> usize {
-    let cells = left.locals.0.iter().chain(&left.heap.0).map(|(cell, value)| {
-        let weight = match right.get(*cell) {
-            Some(other) if other == *value => 0,
-            Some(other) if other.as_constant().or(value.as_constant()).is_some() => 4,
-            Some(other) if other.same_form(value) => 1,
-            _ => 2,
-        };
-        if cell.key.is_private() && !frame.cares_for(*cell) { weight } else { 4 * weight }
-    });
+    let cells = left
+        .locals
+        .0
+        .iter()
+        .chain(&left.heap.0)
+        .map(|(cell, value)| {
+            let weight = match right.get(*cell) {
+                Some(other) if other == *value => 0,
+                Some(other) if other.as_constant().or(value.as_constant()).is_some() => 4,
+                Some(other) if other.same_form(value) => 1,
+                _ => 2,
+            };
+            if cell.key.is_private() && !frame.cares_for(*cell) {
+                weight
+            } else {
+                4 * weight
+            }
+        });
     let facts = left.known.facts().iter().zip(right.known.facts());
     let n_shared = facts.take_while(|(one, other)| one == other).count();
     64 * cells.sum::<usize>() + 64 - n_shared

@@ -129,7 +129,8 @@ impl<'a, 'p> Frame<'a, 'p> {
     }
 
     fn covers(&self, block: BlockId) -> bool {
-        self.region.is_none_or(|blocks| blocks.binary_search(&block).is_ok())
+        self.region
+            .is_none_or(|blocks| blocks.binary_search(&block).is_ok())
     }
 
     /// Whether a cell is worth the cost of relating its values when paths merge.
@@ -167,7 +168,12 @@ impl<'a, 'p> Machine<'a, 'p> {
     }
 
     /// A frame that is run for nothing in particular, and whose throws go nowhere.
-    pub fn frame<'f>(&mut self, unit: &'p Unit, shape: &'f Shape, wanted: &'f Slice<'p>) -> Frame<'f, 'p> {
+    pub fn frame<'f>(
+        &mut self,
+        unit: &'p Unit,
+        shape: &'f Shape,
+        wanted: &'f Slice<'p>,
+    ) -> Frame<'f, 'p> {
         let frame = Frame {
             unit,
             shape,
@@ -180,7 +186,8 @@ impl<'a, 'p> Machine<'a, 'p> {
         };
         for (local, key) in (0..).zip(&shape.keys) {
             if !key.is_private() {
-                self.terms.set_cell_type(frame.cell(local), frame.type_of(local));
+                self.terms
+                    .set_cell_type(frame.cell(local), frame.type_of(local));
             }
         }
         frame
@@ -194,8 +201,13 @@ impl<'a, 'p> Machine<'a, 'p> {
         };
         for &local in &frame.shape.live[block as usize] {
             let cell = frame.cell(local);
-            let is_parameter = is_entry && local < frame.method().n_parameters;
-            let source = if is_parameter { Source::Parameter(cell) } else { Source::Start(cell) };
+            let is_parameter = local < frame.method().n_parameters
+                && (is_entry || *frame.type_of(local) == Type::Address);
+            let source = if is_parameter {
+                Source::Parameter(cell)
+            } else {
+                Source::Start(cell)
+            };
             let value = self.terms.fresh(source, frame.type_of(local));
             state.cells_mut(cell).set(cell, value.into());
         }
@@ -216,7 +228,11 @@ impl<'a, 'p> Machine<'a, 'p> {
     fn spend(&mut self, n_steps: usize) -> Result<(), Exhausted> {
         self.n_steps += n_steps;
         let spent = self.n_steps + self.terms.effort.get() / SEARCH_STEPS_PER_STEP;
-        if spent > self.effort.n_steps { Err(Exhausted) } else { Ok(()) }
+        if spent > self.effort.n_steps {
+            Err(Exhausted)
+        } else {
+            Ok(())
+        }
     }
 
     fn hints(&self, key: Key) -> FieldHints {
@@ -224,7 +240,10 @@ impl<'a, 'p> Machine<'a, 'p> {
             return FieldHints::default();
         };
         let mut known = self.field_hints.borrow_mut();
-        known.entry(key).or_insert_with(|| self.program.field(name)).clone()
+        known
+            .entry(key)
+            .or_insert_with(|| self.program.field(name))
+            .clone()
     }
 
     /// A callee's unit, while the attempt may open more.
@@ -256,11 +275,13 @@ impl<'a, 'p> Machine<'a, 'p> {
 
     fn watch(&mut self, cell: Cell) {
         let is_rooted = |atom: Atom| {
-            atom < self.watch_before || matches!(self.terms.source(atom), Source::Start(_))
+            atom < self.watch_before
+                || matches!(self.terms.source(atom), Source::Start(cell) if !cell.key.is_private())
         };
-        let root = self.terms.lineage(cell.base).find(|&atom| {
-            is_rooted(atom) || !matches!(self.terms.source(atom), Source::Read(..))
-        });
+        let root = self
+            .terms
+            .lineage(cell.base)
+            .find(|&atom| is_rooted(atom) || !matches!(self.terms.source(atom), Source::Read(..)));
         if root.is_some_and(is_rooted)
             && self.watched.len() < MAX_WATCHED
             && !self.watched.contains(&cell)

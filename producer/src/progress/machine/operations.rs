@@ -4,7 +4,9 @@ use prg_schema::facts::{BinaryOp, Effect, IntType, Local, Op, Operand, Place, Te
 
 use super::{Frame, Machine, State};
 use crate::progress::Assumption;
-use crate::progress::logic::{ANY, Atom, Cell, Condition, Key, Linear, NULL, STATICS, Source, constant};
+use crate::progress::logic::{
+    ANY, Atom, Cell, Condition, Key, Linear, NULL, STATICS, Source, constant,
+};
 
 /// No integer type but the exact one has a constant beyond this.
 const MAX_CONSTANT: u128 = 1 << 64;
@@ -19,15 +21,28 @@ impl<'p> Machine<'_, 'p> {
         thrown: Option<&mut Vec<State>>,
     ) -> bool {
         let (result, value) = match op {
-            Op::Move(result, operand) => (result, Some(self.fitted(frame, state, operand, frame.type_of(*result)))),
+            Op::Move(result, operand) => (
+                result,
+                Some(self.fitted(frame, state, operand, frame.type_of(*result))),
+            ),
             Op::Convert(result, operand) => {
-                let value = self.integer(frame, state, operand).zip(int_type(frame, *result));
-                (result, value.map(|(value, ty)| state.known.wrap(&mut self.terms, value, ty)))
+                let value = self
+                    .integer(frame, state, operand)
+                    .zip(int_type(frame, *result));
+                (
+                    result,
+                    value.map(|(value, ty)| state.known.wrap(&mut self.terms, value, ty)),
+                )
             }
-            Op::Binary(result, op, left, right) => (result, self.binary(frame, state, *result, (left, *op, right))),
-            Op::Compare(result, test) => {
-                (result, self.condition(frame, state, test).map(|it| self.terms.truth(it)))
-            }
+            Op::Binary(result, op, left, right) => (
+                result,
+                self.binary(frame, state, *result, (left, *op, right)),
+            ),
+            Op::Compare(result, test) => (
+                result,
+                self.condition(frame, state, test)
+                    .map(|it| self.terms.truth(it)),
+            ),
             Op::Is(result, operand, class) => {
                 let value = self.operand(frame, state, operand);
                 (result, self.is_instance(value, class))
@@ -39,12 +54,25 @@ impl<'p> Machine<'_, 'p> {
             }
             Op::AddressOf(result, place) => {
                 let cell = self.cell_of(frame, state, place);
-                (result, cell.map(|it| self.terms.shared(Source::Address(it), &Type::Address).into()))
+                (
+                    result,
+                    cell.map(|it| {
+                        self.terms
+                            .shared(Source::Address(it), &Type::Address)
+                            .into()
+                    }),
+                )
             }
-            Op::New(result, class) => (result, Some(self.allocate(frame, state, *result, class, None))),
+            Op::New(result, class) => (
+                result,
+                Some(self.allocate(frame, state, *result, class, None)),
+            ),
             Op::NewArray(result, class, length, _) => {
                 let length = self.fitted(frame, state, length, &Type::Int(IntType::U31));
-                (result, Some(self.allocate(frame, state, *result, class, Some(length))))
+                (
+                    result,
+                    Some(self.allocate(frame, state, *result, class, Some(length))),
+                )
             }
             Op::NewText(result, class, text) => {
                 let length = constant(text.encode_utf16().count() as i128);
@@ -67,7 +95,12 @@ impl<'p> Machine<'_, 'p> {
         true
     }
 
-    pub(super) fn operand(&mut self, frame: &Frame<'_, 'p>, state: &mut State, operand: &Operand) -> Linear {
+    pub(super) fn operand(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        state: &mut State,
+        operand: &Operand,
+    ) -> Linear {
         match *operand {
             Operand::Null => constant(NULL),
             Operand::Int(value) if value.unsigned_abs() <= MAX_CONSTANT => constant(value),
@@ -76,11 +109,24 @@ impl<'p> Machine<'_, 'p> {
         }
     }
 
-    pub(super) fn operands(&mut self, frame: &Frame<'_, 'p>, state: &mut State, operands: &[Operand]) -> Vec<Linear> {
-        operands.iter().map(|it| self.operand(frame, state, it)).collect()
+    pub(super) fn operands(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        state: &mut State,
+        operands: &[Operand],
+    ) -> Vec<Linear> {
+        operands
+            .iter()
+            .map(|it| self.operand(frame, state, it))
+            .collect()
     }
 
-    pub(super) fn condition(&mut self, frame: &Frame<'_, 'p>, state: &mut State, test: &Test) -> Option<Condition> {
+    pub(super) fn condition(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        state: &mut State,
+        test: &Test,
+    ) -> Option<Condition> {
         let [left, right] = [&test.0, &test.2].map(|it| self.operand(frame, state, it));
         Condition::new(&left, test.1, &right)
     }
@@ -108,7 +154,13 @@ impl<'p> Machine<'_, 'p> {
         }
     }
 
-    fn fitted(&mut self, frame: &Frame<'_, 'p>, state: &mut State, operand: &Operand, ty: &Type) -> Linear {
+    fn fitted(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        state: &mut State,
+        operand: &Operand,
+        ty: &Type,
+    ) -> Linear {
         let value = self.operand(frame, state, operand);
         self.fit(state, &value, ty);
         value
@@ -126,7 +178,12 @@ impl<'p> Machine<'_, 'p> {
         })
     }
 
-    fn integer(&mut self, frame: &Frame<'_, 'p>, state: &mut State, operand: &Operand) -> Option<Linear> {
+    fn integer(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        state: &mut State,
+        operand: &Operand,
+    ) -> Option<Linear> {
         let value = self.operand(frame, state, operand);
         (value != constant(NULL)).then_some(value)
     }
@@ -151,8 +208,16 @@ impl<'p> Machine<'_, 'p> {
             Operand::Null => false,
         };
         let operands_fit = fits(left) && (op == BinaryOp::Shr || fits(right));
-        let operation = (self.integer(frame, state, left)?, op, self.integer(frame, state, right)?);
-        Some(state.known.compute(&mut self.terms, operation, ty, operands_fit))
+        let operation = (
+            self.integer(frame, state, left)?,
+            op,
+            self.integer(frame, state, right)?,
+        );
+        Some(
+            state
+                .known
+                .compute(&mut self.terms, operation, ty, operands_fit),
+        )
     }
 
     fn is_instance(&mut self, value: Linear, class: &'p str) -> Option<Linear> {
@@ -162,7 +227,10 @@ impl<'p> Machine<'_, 'p> {
         let object = value.as_atom()?;
         Some(match self.terms.source(object) {
             Source::New(exact) => constant(self.is_subtype(exact, class)?.into()),
-            _ => self.terms.shared(Source::Is(object, class), &Type::Int(IntType::Bool)).into(),
+            _ => self
+                .terms
+                .shared(Source::Is(object, class), &Type::Int(IntType::Bool))
+                .into(),
         })
     }
 
@@ -204,7 +272,9 @@ impl<'p> Machine<'_, 'p> {
         length: Option<Linear>,
     ) -> Linear {
         let object = self.terms.fresh(Source::New(class), frame.type_of(result));
-        length.into_iter().for_each(|it| self.terms.set_length(object, it));
+        length
+            .into_iter()
+            .for_each(|it| self.terms.set_length(object, it));
         state.owned.push(object);
         object.into()
     }
@@ -213,16 +283,25 @@ impl<'p> Machine<'_, 'p> {
         self.local(frame, state, local).as_atom()
     }
 
-    fn cell_of(&mut self, frame: &Frame<'_, 'p>, state: &mut State, place: &'p Place) -> Option<Cell> {
+    fn cell_of(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        state: &mut State,
+        place: &'p Place,
+    ) -> Option<Cell> {
         let (base, key) = match place {
             Place::Local(local) => return Some(frame.cell(*local)),
             Place::Static(name) => (STATICS, self.terms.field(name, frame.is_contract())),
-            Place::Field(object, name) => {
-                (self.object(frame, state, *object)?, self.terms.field(name, frame.is_contract()))
-            }
+            Place::Field(object, name) => (
+                self.object(frame, state, *object)?,
+                self.terms.field(name, frame.is_contract()),
+            ),
             Place::Element(array, index) => {
                 let index = self.operand(frame, state, index);
-                (self.object(frame, state, *array)?, self.terms.element(index))
+                (
+                    self.object(frame, state, *array)?,
+                    self.terms.element(index),
+                )
             }
             Place::Deref(address) => {
                 let address = self.object(frame, state, *address)?;
@@ -236,16 +315,32 @@ impl<'p> Machine<'_, 'p> {
         Some(Cell { base, key })
     }
 
-    fn load(&mut self, frame: &Frame<'_, 'p>, state: &mut State, result: Local, place: &'p Place) -> Option<Linear> {
+    fn load(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        state: &mut State,
+        result: Local,
+        place: &'p Place,
+    ) -> Option<Linear> {
         match place {
             Place::Local(local) => Some(self.local(frame, state, *local)),
-            Place::Length(object) => self.object(frame, state, *object).map(|it| self.terms.length(it)),
-            _ => self.cell_of(frame, state, place).map(|it| self.read(frame, state, it, result)),
+            Place::Length(object) => self
+                .object(frame, state, *object)
+                .map(|it| self.terms.length(it)),
+            _ => self
+                .cell_of(frame, state, place)
+                .map(|it| self.read(frame, state, it, result)),
         }
     }
 
     /// Reads a heap cell for a local.
-    fn read(&mut self, frame: &Frame<'_, 'p>, state: &mut State, cell: Cell, local: Local) -> Linear {
+    fn read(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        state: &mut State,
+        cell: Cell,
+        local: Local,
+    ) -> Linear {
         let ty = frame.type_of(local);
         let is_number = matches!((cell.key, ty), (Key::Element(_), Type::Int(_)));
         if *self.terms.cell_type(cell) == Type::Any && !is_number {
@@ -265,7 +360,13 @@ impl<'p> Machine<'_, 'p> {
         value
     }
 
-    fn store_to(&mut self, frame: &Frame<'_, 'p>, state: &mut State, place: &'p Place, operand: &Operand) {
+    fn store_to(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        state: &mut State,
+        place: &'p Place,
+        operand: &Operand,
+    ) {
         let value = self.operand(frame, state, operand);
         let ty = match *operand {
             Operand::Local(local) => frame.type_of(local),
@@ -291,8 +392,13 @@ impl<'p> Machine<'_, 'p> {
         match effect {
             Effect::Query => {
                 let base = arguments.first().and_then(|it| self.terms.object(it));
-                let key = self.terms.query(name, arguments.split_off(usize::from(base.is_some())));
-                let cell = Cell { base: base.unwrap_or(STATICS), key };
+                let key = self
+                    .terms
+                    .query(name, arguments.split_off(usize::from(base.is_some())));
+                let cell = Cell {
+                    base: base.unwrap_or(STATICS),
+                    key,
+                };
                 return Some(self.read(frame, state, cell, result?));
             }
             Effect::Choice | Effect::Unstable => return None,
@@ -303,7 +409,9 @@ impl<'p> Machine<'_, 'p> {
                 arguments.iter().for_each(|it| state.disown(it));
                 self.forget_all(state, Some(name));
                 self.hand(state, &arguments, Some(name));
-                self.forget(state, Some(name), |_, _, cell| matches!(cell.key, Key::Lent(_)));
+                self.forget(state, Some(name), |_, _, cell| {
+                    matches!(cell.key, Key::Lent(_))
+                });
             }
         }
         self.answer(frame, state, result, &arguments)
@@ -319,7 +427,10 @@ impl<'p> Machine<'_, 'p> {
     ) -> Option<Linear> {
         arguments.iter().skip(1).for_each(|it| state.disown(it));
         let (ty, receiver) = (frame.type_of(result?), arguments.first()?);
-        let holder = self.terms.object(receiver).filter(|_| !matches!(ty, Type::Int(_)))?;
+        let holder = self
+            .terms
+            .object(receiver)
+            .filter(|_| !matches!(ty, Type::Int(_)))?;
         if self.are_related(ty, self.terms.type_of(holder)) {
             state.disown(receiver);
         }

@@ -42,7 +42,10 @@ impl Scope {
     /// that may wrap is taken as if it did not: this is only a guess at a measure or an invariant.
     pub fn express(&self, terms: &mut Terms<'_>, sum: &Linear, head: &State) -> Option<Linear> {
         let expression = self.unwrapped(terms, sum, head)?;
-        expression.atoms().any(|atom| atom >= self.mark).then_some(expression)
+        expression
+            .atoms()
+            .any(|atom| atom >= self.mark)
+            .then_some(expression)
     }
 
     fn unwrapped(&self, terms: &mut Terms<'_>, sum: &Linear, head: &State) -> Option<Linear> {
@@ -50,17 +53,26 @@ impl Scope {
             Source::Wrapped(exact, _) if self.has_variable(terms, &exact) => {
                 self.unwrapped(terms, &exact, head)
             }
-            Source::Read(Cell { key: Key::Element(_), .. }, _) | Source::Is(..) => None,
+            Source::Read(
+                Cell {
+                    key: Key::Element(_),
+                    ..
+                },
+                _,
+            )
+            | Source::Is(..) => None,
             _ => self.evaluate_atom(terms, atom, head),
         })
     }
 
     fn has_variable(&self, terms: &Terms<'_>, sum: &Linear) -> bool {
-        sum.atoms().filter(|&atom| atom >= self.mark).any(|atom| match terms.source(atom) {
-            Source::Wrapped(exact, _) => self.has_variable(terms, &exact),
-            Source::Operation(..) => false,
-            _ => true,
-        })
+        sum.atoms()
+            .filter(|&atom| atom >= self.mark)
+            .any(|atom| match terms.source(atom) {
+                Source::Wrapped(exact, _) => self.has_variable(terms, &exact),
+                Source::Operation(..) => false,
+                _ => true,
+            })
     }
 
     fn evaluate_atom(&self, terms: &mut Terms<'_>, atom: Atom, state: &State) -> Option<Linear> {
@@ -70,7 +82,7 @@ impl Scope {
         if let Some(&(_, cell)) = self.variables.iter().find(|it| it.0 == atom) {
             return state.peek(terms, cell);
         }
-        let mut unchanged = |operands: &[Linear], terms: &mut Terms<'_>| {
+        let unchanged = |operands: &[Linear], terms: &mut Terms<'_>| {
             let is_same = |it: &Linear| self.evaluate(terms, it, state) == Some(*it);
             operands.iter().all(is_same).then_some(atom.into())
         };

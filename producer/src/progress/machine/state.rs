@@ -45,12 +45,21 @@ impl Cells {
 
 impl State {
     pub fn cells_mut(&mut self, cell: Cell) -> &mut Cells {
-        if cell.key.is_private() { &mut self.locals } else { &mut self.heap }
+        if cell.key.is_private() {
+            &mut self.locals
+        } else {
+            &mut self.heap
+        }
     }
 
     /// The value of a listed cell.
     pub fn get(&self, cell: Cell) -> Option<Linear> {
-        if cell.key.is_private() { &self.locals } else { &self.heap }.get(cell)
+        if cell.key.is_private() {
+            &self.locals
+        } else {
+            &self.heap
+        }
+        .get(cell)
     }
 
     /// The value of a listed cell, or of any heap cell.

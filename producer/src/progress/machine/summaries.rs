@@ -43,7 +43,12 @@ impl Trend {
         }
     }
 
-    pub(super) fn of_store(terms: &mut Terms<'_>, state: &State, cell: Cell, value: &Linear) -> Self {
+    pub(super) fn of_store(
+        terms: &mut Terms<'_>,
+        state: &State,
+        cell: Cell,
+        value: &Linear,
+    ) -> Self {
         let Some(gain) = state.peek(terms, cell).and_then(|old| value.minus(&old)) else {
             return Self::Any;
         };
@@ -134,19 +139,33 @@ impl<'p> Machine<'_, 'p> {
             let mut all = own[node].clone();
             for &callee in &needs[node] {
                 all.writes.extend(&footprints[callee].writes);
-                all.opaque = all.opaque.into_iter().chain(footprints[callee].opaque).min();
+                all.opaque = all
+                    .opaque
+                    .into_iter()
+                    .chain(footprints[callee].opaque)
+                    .min();
             }
             Some(all)
         });
-        self.footprints.solved.extend(calls.into_iter().zip(solved.unwrap_or_default()));
+        self.footprints
+            .solved
+            .extend(calls.into_iter().zip(solved.unwrap_or_default()));
         self.footprints.solved[&(callee, handed)].clone()
     }
 
     /// Forgets all that a callee may have written, but keeps what its footprint says of the
     /// watched cells.
-    pub(super) fn apply(&mut self, state: &mut State, footprint: &Footprint<'p>, arguments: &[Linear]) {
-        let before: Vec<(Cell, Linear)> =
-            self.watched.iter().filter_map(|&cell| Some((cell, state.get(cell)?))).collect();
+    pub(super) fn apply(
+        &mut self,
+        state: &mut State,
+        footprint: &Footprint<'p>,
+        arguments: &[Linear],
+    ) {
+        let before: Vec<(Cell, Linear)> = self
+            .watched
+            .iter()
+            .filter_map(|&cell| Some((cell, state.get(cell)?)))
+            .collect();
         self.hand(state, arguments, footprint.opaque);
         self.forget_all(state, footprint.opaque);
         if footprint.opaque.is_some() {
@@ -157,7 +176,8 @@ impl<'p> Machine<'_, 'p> {
                 continue;
             }
             let is_addressable = !self.terms.is_contract(cell.key);
-            let is_hit = |key: Key| key == cell.key.kind() || (key == Key::Target && is_addressable);
+            let is_hit =
+                |key: Key| key == cell.key.kind() || (key == Key::Target && is_addressable);
             let writes = footprint.writes.iter().filter(|write| is_hit(write.0));
             let trend = writes.fold(Trend::Still, |all, &write| all.join(self.trend(write)));
             self.restore(state, cell, old, trend);
@@ -181,11 +201,17 @@ impl<'p> Machine<'_, 'p> {
             let wanted = Slice::filled(&unit.method, true);
             let frame = machine.frame(unit, &shape, &wanted);
             let entry = machine.any_state(&frame, 0, true);
-            machine.run_from(&frame, shape.order(&unit.method)?, 0, vec![entry]).ok()?;
+            machine
+                .run_from(&frame, shape.order(&unit.method)?, 0, vec![entry])
+                .ok()?;
             self.terms.assumed_sizes_fit |= machine.terms.assumed_sizes_fit;
             machine.stores_seen.pop().map(|seen| seen.1)
         });
-        *self.footprints.trends.entry((key, writer)).or_insert(trend.unwrap_or(Trend::Any))
+        *self
+            .footprints
+            .trends
+            .entry((key, writer))
+            .or_insert(trend.unwrap_or(Trend::Any))
     }
 
     fn interest(&self) -> Interest<'p> {
@@ -199,11 +225,17 @@ impl<'p> Machine<'_, 'p> {
                         interest.keys.insert(way.key.kind());
                     }
                     Source::Answer(_) => is_found_by_type = true,
-                    _ => interest.has_statics |= object == STATICS && !self.hints(cell.key).is_readonly,
+                    _ => {
+                        interest.has_statics |=
+                            object == STATICS && !self.hints(cell.key).is_readonly
+                    }
                 }
             }
             let ty = self.terms.type_of(cell.base);
-            if is_found_by_type && !self.hints(cell.key).is_readonly && !interest.types.contains(&ty) {
+            if is_found_by_type
+                && !self.hints(cell.key).is_readonly
+                && !interest.types.contains(&ty)
+            {
                 interest.types.push(ty);
             }
         }
@@ -229,8 +261,13 @@ impl<'p> Machine<'_, 'p> {
         let leads = self.leading_locals(&unit.method, handed);
         let leading = |operands: &[Operand]| {
             let mut handed = Handed::default();
-            let is_leading = |it: &(usize, &Operand)| local_of(it.1).is_some_and(|it| leads[it as usize]);
-            operands.iter().enumerate().filter(is_leading).for_each(|it| handed.insert(it.0));
+            let is_leading =
+                |it: &(usize, &Operand)| local_of(it.1).is_some_and(|it| leads[it as usize]);
+            operands
+                .iter()
+                .enumerate()
+                .filter(is_leading)
+                .for_each(|it| handed.insert(it.0));
             handed
         };
         let follows_idle = self.footprints.interest.has_statics
@@ -244,7 +281,8 @@ impl<'p> Machine<'_, 'p> {
                 Op::Call(_, callee, operands) if follows_idle || !leading(operands).is_empty() => {
                     callees.push((&**callee, leading(operands)));
                 }
-                Op::Outside(_, Effect::Call | Effect::Input, _, operands) if leading(operands).is_empty() => {}
+                Op::Outside(_, Effect::Call | Effect::Input, _, operands)
+                    if leading(operands).is_empty() => {}
                 Op::Outside(_, Effect::Call | Effect::Input | Effect::Anything, name, _) => {
                     footprint.opaque = footprint.opaque.or(Some(name));
                 }
@@ -294,7 +332,9 @@ impl<'p> Machine<'_, 'p> {
             Op::Load(_, Place::Local(local)) | Op::AddressOf(_, Place::Local(local)) => {
                 return leads[*local as usize];
             }
-            Op::Load(_, place) | Op::AddressOf(_, place) => self.watched_key(place, leads).is_some(),
+            Op::Load(_, place) | Op::AddressOf(_, place) => {
+                self.watched_key(place, leads).is_some()
+            }
             Op::Outside(_, Effect::Query, name, operands) => {
                 let key = self.terms.query(name, Vec::new()).kind();
                 operands.iter().any(is_leading) && self.footprints.interest.keys.contains(&key)
@@ -302,13 +342,21 @@ impl<'p> Machine<'_, 'p> {
             // A getter may give any object on the way.
             Op::Call(_, _, operands) => {
                 let is_on_way = |cell: &Cell| {
-                    self.terms.lineage(cell.base).any(|it| self.are_related(ty, self.terms.type_of(it)))
+                    self.terms
+                        .lineage(cell.base)
+                        .any(|it| self.are_related(ty, self.terms.type_of(it)))
                 };
                 (operands.iter().any(is_leading) || self.footprints.interest.has_statics)
                     && self.watched.iter().any(is_on_way)
             }
             _ => return false,
         };
-        is_found || self.footprints.interest.types.iter().any(|it| self.are_related(ty, it))
+        is_found
+            || self
+                .footprints
+                .interest
+                .types
+                .iter()
+                .any(|it| self.are_related(ty, it))
     }
 }
