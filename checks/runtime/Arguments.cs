@@ -1,0 +1,124 @@
+// Builds the real object that a state of the catalogue's models stands for.
+
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using System.Net;
+using System.Net.Sockets;
+using System.Runtime.CompilerServices;
+using System.Text;
+using System.Text.Json.Nodes;
+using System.Xml;
+
+sealed class Arguments : IDisposable
+{
+    readonly Dictionary<long, object> shared = new();
+    readonly List<Socket> sockets = new();
+
+    public void Dispose() => sockets.ForEach(socket => socket.Dispose());
+
+    public object Build(Type type, JsonNode value)
+    {
+        if (type.IsEnum) return Enum.ToObject(type, Number(value));
+        if (type.IsPrimitive) return Convert.ChangeType(Number(value), type);
+        if (value == null) return null;
+        long identity = Number(value["identity"]);
+        if (identity == 0) return BuildObject(type, value);
+        return shared.TryGetValue(identity, out var known) ? known : shared[identity] = BuildObject(type, value);
+    }
+
+    object BuildObject(Type type, JsonNode thing)
+    {
+        var fields = thing["fields"];
+        var whole = Elements(thing, 0, Number(thing["length"]));
+        var counted = Elements(thing, 0, Number(fields["count"])).Select(item => (int)item);
+        if (type == typeof(string)) return Text(whole);
+        if (type == typeof(byte[])) return whole.Select(item => (byte)item).ToArray();
+        if (type == typeof(char[])) return Text(whole).ToCharArray();
+        if (type == typeof(int[])) return whole.Select(item => (int)item).ToArray();
+        if (type == typeof(List<int>)) return new List<int>(counted);
+        if (type == typeof(Queue<int>)) return new Queue<int>(counted);
+        if (type == typeof(Stack<int>)) return new Stack<int>(counted);
+        if (type == typeof(Stream)) return new ChunkedStream(Content(thing, 0), Number(fields["position"]), (int?)fields["chunk"] ?? int.MaxValue);
+        if (type == typeof(TextReader)) return new StringReader(Text(Content(fields["stream"], Number(fields["stream"]?["fields"]["position"]))));
+        if (type == typeof(XmlReader)) return Document(fields);
+        if (type == typeof(Socket)) return Connect(Content(fields["incoming"], 0));
+
+        object built = RuntimeHelpers.GetUninitializedObject(type);
+        foreach (var field in type.GetFields()) field.SetValue(built, Build(field.FieldType, fields[field.Name]));
+        return built;
+    }
+
+    static long Number(JsonNode value) => (long?)value ?? 0;
+
+    static string Text(IEnumerable<long> units) => new(units.Select(unit => (char)unit).ToArray());
+
+    static IEnumerable<long> Elements(JsonNode thing, long start, long end)
+    {
+        for (long i = start; i < end; i++) yield return Number(thing?["elements"][i.ToString()]);
+    }
+
+    static IEnumerable<long> Content(JsonNode stream, long start) =>
+        Elements(stream?["fields"]["data"], start, Number(stream?["fields"]["length"]));
+
+    // The reader is on the root, and the nodes are listed from the last to the first.
+    static XmlReader Document(JsonNode fields)
+    {
+        var text = new StringBuilder();
+        for (long node = Number(fields["left"]); node > 0; node--)
+            text.Append((XmlNodeType)Number(fields["kinds"]["elements"][node.ToString()]) switch
+            {
+                XmlNodeType.Element => Number(fields["empties"]["elements"][node.ToString()]) == 1 ? "<a/>" : "<a>",
+                XmlNodeType.EndElement => "</a>",
+                XmlNodeType.Text => "text",
+                _ => "<!---->",
+            });
+        var reader = XmlReader.Create(new StringReader(text.ToString()));
+        reader.Read();
+        return reader;
+    }
+
+    // Gives one end of a private connection, whose other end has sent the bytes and closed.
+    Socket Connect(IEnumerable<long> bytes)
+    {
+        using var listener = new TcpListener(IPAddress.Loopback, 0);
+        listener.Start();
+        var receiver = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);
+        sockets.Add(receiver);
+        receiver.Connect(listener.LocalEndpoint);
+        using var sender = listener.AcceptSocket();
+        sender.Send(bytes.Select(item => (byte)item).ToArray());
+        return receiver;
+    }
+
+    // It overrides only what is abstract, so every other member is the runtime's own.
+    sealed class ChunkedStream : Stream
+    {
+        readonly MemoryStream inner = new();
+        readonly int chunk;
+
+        public ChunkedStream(IEnumerable<long> content, long position, int chunk)
+        {
+            inner.Write(content.Select(item => (byte)item).ToArray());
+            inner.Position = position;
+            this.chunk = chunk;
+        }
+
+        public override bool CanRead => true;
+        public override bool CanSeek => true;
+        public override bool CanWrite => true;
+        public override long Length => inner.Length;
+        public override long Position { get => inner.Position; set => inner.Position = value; }
+        public override long Seek(long offset, SeekOrigin origin) => inner.Seek(offset, origin);
+        public override void SetLength(long value) => inner.SetLength(value);
+        public override void Write(byte[] buffer, int offset, int count) => inner.Write(buffer, offset, count);
+        public override void Flush() { }
+
+        public override int Read(byte[] buffer, int offset, int count)
+        {
+            ValidateBufferArguments(buffer, offset, count);
+            return inner.Read(buffer, offset, Math.Min(count, chunk));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+"""Runs C# methods on the real .NET runtime, with arguments described as the facts see them."""
+
+import json
+import os
+import shutil
+import subprocess
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+
+@dataclass
+class Thing:
+    """An object of the facts. Fields go by their simple names, and what is absent is unknown."""
+
+    kind: str
+    identity: int = 0
+    length: int | None = None
+    elements: "dict[int, Argument]" = field(default_factory=dict)
+    fields: "dict[str, Argument]" = field(default_factory=dict)
+
+    @staticmethod
+    def holding(kind: str, items: Sequence[int]) -> "Thing":
+        return Thing(kind, length=len(items), elements=dict(enumerate(items)))
+
+
+Argument = int | Thing | None
+
+
+@dataclass
+class Job:
+    """A call. An instance method's receiver is its first argument."""
+
+    owner: str
+    method: str
+    arguments: list[Argument]
+
+
+def split_handle(handle: str) -> tuple[str, str, list[str]]:
+    """Gives the owner, the name and the parameter types of a method without generic parameters."""
+    path, parameters = handle.removesuffix(")").split("(", 1)
+    owner, name = path.rsplit(".", 1)
+    return owner, name, parameters.split(",") if parameters else []
+
+
+def simple_name(field_handle: str) -> str:
+    return field_handle.rsplit(".", 1)[-1]
+
+
+def stream(data: Sequence[int], chunk: int, position: int = 0) -> Thing:
+    """A stream as the catalogue models it."""
+    content = Thing.holding("System.Object", data)
+    state = {"position": position, "length": len(data), "chunk": chunk, "wrote": 0}
+    return Thing("System.IO.Stream", fields={"data": content, **state})
+
+
+def tool(name: str) -> Path:
+    return Path(os.environ.get("PRG_BIN", "target/debug")).resolve() / name
+
+
+class Runtime:
+    """The sources, compiled together with the runner. It needs an SDK and no package."""
+
+    def __init__(self, sources: Sequence[Path], folder: Path) -> None:
+        on_path = Path(shutil.which("dotnet") or "dotnet").resolve().parent
+        root = Path(os.environ.get("DOTNET_ROOT", on_path))
+        compilers = sorted(root.glob("sdk/*/Roslyn/bincore/csc.dll"))
+        if not compilers:
+            raise SystemExit("no .NET SDK: set DOTNET_ROOT to the folder that holds sdk/")
+        references = max(root.glob("packs/Microsoft.NETCore.App.Ref/*/ref/net*"))
+        self._dotnet = root / "dotnet"
+        self._program = folder / "runner.dll"
+        options = ["-nologo", "-optimize", "-warn:0", f"-out:{self._program}"]
+        options += [f"-r:{library}" for library in references.glob("*.dll")]
+        self._start(compilers[-1], *options, *Path(__file__).parent.glob("*.cs"), *sources)
+        version = references.name.removeprefix("net") + ".0"
+        framework = {"name": "Microsoft.NETCore.App", "version": version}
+        config = json.dumps({"runtimeOptions": {"framework": framework}})
+        self._program.with_suffix(".runtimeconfig.json").write_text(config)
+
+    def run(self, jobs: Sequence[Job]) -> list[str]:
+        """Gives each outcome: `returns VALUE`, `throws CLASS`, or what Watchdog.cs says."""
+        lines = "".join(json.dumps(asdict(job)) + "\n" for job in jobs)
+        return self._start(self._program, feed=lines).splitlines()
+
+    def _start(self, *arguments: str | Path, feed: str = "") -> str:
+        environment = os.environ | {"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}
+        command = [self._dotnet, *arguments]
+        done = subprocess.run(
+            command, input=feed, capture_output=True, text=True, env=environment, check=False
+        )
+        if done.returncode != 0:
+            raise SystemExit(f"{arguments[0]} failed:\n{done.stdout[-4000:]}{done.stderr[-4000:]}")
+        return done.stdout
