@@ -66,8 +66,8 @@ impl Renaming<'_> {
     fn unify(&mut self, before: &Value, after: &Value) -> Result<bool> {
         match (before, after) {
             (Value::Ref(before), Value::Ref(after)) => self.pair(*before, *after).and(Ok(true)),
-            (Value::Address(before), Value::Address(after)) => {
-                self.pair(before.0, after.0).and(Ok(before.1 == after.1))
+            (Value::Address(before), Value::Address(after)) if before.1 == after.1 => {
+                self.pair(before.0, after.0).and(Ok(true))
             }
             _ => Ok(before == after),
         }

@@ -147,6 +147,14 @@ fn add_addresses(cases: &mut Cases) {
     };
     cases.valid("address-is-unchanged", pointing(0));
     cases.reject("address-advances", "StateChanged", pointing(1));
+    let elsewhere = looping([point(0)], [new(A, "Leaf"), point(1)])
+        .objects(["Node"])
+        .local(POINTER, Address(element(1, 0)));
+    cases.reject(
+        "address-advances-into-another-object",
+        "StateChanged",
+        elsewhere,
+    );
 
     // `Main(ref int a) { int i = N; Main(ref i); }`, called with the address of a caller's `i`.
     let passing = |number| {

@@ -187,6 +187,7 @@ fn add_cycle(cases: &mut Cases) {
         block([], Exit::Return(None)),
     ];
     let reentrant = graph(blocks, [1, 2])
+        .mark(MAIN, (1, 0), MarkKind::Branch, "at the head")
         .arguments([Int(1)])
         .local(A, Int(1))
         .path([1, 2]);
