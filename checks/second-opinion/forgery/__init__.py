@@ -1,0 +1,1 @@
+"""Makes mutants of certificates, with the digests and claims that a forger would give them."""
