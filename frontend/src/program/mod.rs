@@ -37,11 +37,25 @@ impl CSharpProgram {
 }
 
 impl Program for CSharpProgram {
-    fn method(&self, name: &str) -> Option<&Unit> { None }
-    fn class(&self, name: &str) -> Option<&Class> { None }
-    fn classes_of(&self, name: &str) -> Vec<Name> { Vec::new() }
-    fn callers(&self, method: &str) -> Option<Vec<Name>> { None }
-    fn writers(&self, field: &str) -> Option<Vec<Name>> { None }
-    fn field(&self, name: &str) -> FieldHints { FieldHints::default() }
-    fn file_digest(&self, path: &str) -> Option<Digest> { None }
+    fn method(&self, name: &str) -> Option<&Unit> {
+        None
+    }
+    fn class(&self, name: &str) -> Option<&Class> {
+        None
+    }
+    fn classes_of(&self, name: &str) -> Vec<Name> {
+        Vec::new()
+    }
+    fn callers(&self, method: &str) -> Option<Vec<Name>> {
+        None
+    }
+    fn writers(&self, field: &str) -> Option<Vec<Name>> {
+        None
+    }
+    fn field(&self, name: &str) -> FieldHints {
+        FieldHints::default()
+    }
+    fn file_digest(&self, path: &str) -> Option<Digest> {
+        None
+    }
 }

@@ -18,7 +18,7 @@ pub enum Ty {
     /// The element type and the rank.
     Array(Arc<Ty>, u8),
     Pointer(Arc<Ty>),
-    /// `T?` or `Nullable<T>`, unless `T` is known to be a reference type or is a free parameter.
+    /// `Nullable<T>`, or `T?` where `T` is known to be a value type.
     Nullable(Arc<Ty>),
     Tuple(Arc<[(Ty, Option<Name>)]>),
     /// An index into the arguments of [`Ty::Named`] for this type.
@@ -50,7 +50,7 @@ pub enum Primitive {
 }
 
 /// Each primitive with its keyword and its name in `System`, in the order of the variants.
-pub(super) const PRIMITIVES: [(Primitive, &str, &str); 17] = [
+const PRIMITIVES: [(Primitive, &str, &str); 17] = [
     (Primitive::Bool, "bool", "Boolean"),
     (Primitive::Char, "char", "Char"),
     (Primitive::SByte, "sbyte", "SByte"),
@@ -76,6 +76,12 @@ impl Primitive {
         entry.map(|entry| entry.0)
     }
 
+    /// The primitive of this name in the namespace `System`.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let entry = PRIMITIVES.iter().find(|entry| entry.2 == name);
+        entry.map(|entry| entry.0)
+    }
+
     pub fn keyword(self) -> &'static str {
         PRIMITIVES[self as usize].1
     }
@@ -91,6 +97,7 @@ impl Ty {
     pub fn arguments(&self) -> &[Ty] {
         match self {
             Self::Named(_, arguments) | Self::Unresolved(_, arguments) => arguments,
+            Self::Nullable(value) => std::slice::from_ref(value),
             _ => &[],
         }
     }

@@ -2,6 +2,8 @@
 
 use std::ops::{BitOr, BitOrAssign};
 
+use super::CallGraph;
+
 /// Byte offsets into a file's decoded text. The end is exclusive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TextRange {
@@ -25,6 +27,14 @@ pub struct Outline {
     pub pragmas: Vec<TextRange>,
     /// Where the declarations first stop making sense.
     pub first_error: Option<u32>,
+    /// Whether a brace has no partner, so that no body's extent can be trusted.
+    pub has_unpaired_brace: bool,
+    /// Whether its opening comments say that a tool wrote it.
+    pub is_generated: bool,
+    /// The members and parts that may be recursive, except in partial types.
+    pub recursive: Vec<(u32, Part)>,
+    /// The calls of each partial type, which only all its declarations together can judge.
+    pub(crate) partial_calls: Vec<(u32, CallGraph)>,
 }
 
 #[derive(Debug, Default)]
@@ -157,7 +167,7 @@ pub enum LoopKind {
     While,
     Do,
     For,
-    /// A label that a later `goto` names.
+    /// A label or `case` that a later `goto` names. It need not close a cycle.
     Goto,
 }
 
@@ -195,6 +205,29 @@ impl Member {
 
     pub fn is(&self, modifiers: Modifiers) -> bool {
         self.modifiers.has(modifiers)
+    }
+
+    /// The simple name, without `@`.
+    pub fn name_in<'a>(&self, source: &'a str) -> &'a str {
+        match self.kind {
+            MemberKind::Indexer => "this[]",
+            MemberKind::Constructor if self.is(Modifiers::STATIC) => ".cctor",
+            MemberKind::Constructor => ".ctor",
+            MemberKind::Finalizer => ".dtor",
+            MemberKind::TopLevel => "<Main>$",
+            _ if self.name.is_empty() => "Invoke",
+            _ => self.name.of(source).trim_start_matches('@'),
+        }
+    }
+}
+
+impl TypeDeclaration {
+    /// The simple name, without `@`.
+    pub fn name_in<'a>(&self, source: &'a str) -> &'a str {
+        match self.name.of(source) {
+            "" => "Program",
+            name => name.trim_start_matches('@'),
+        }
     }
 }
 

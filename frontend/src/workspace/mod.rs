@@ -1,8 +1,25 @@
 //! From the paths that the user names to the files to read, each with its project.
 
+mod conditions;
+mod discover;
+mod membership;
+mod msbuild;
+mod paths;
+mod problems;
+mod project;
+mod sdk;
+mod solution;
+mod text;
+mod walk;
+
 use std::path::PathBuf;
 
-use prg_schema::facts::Name;
+pub(crate) use self::discover::{Entry, Workspace};
+pub(crate) use self::problems::Failure;
+pub use self::problems::{Cause, LeftOut, Problem, ProblemKind};
+pub(crate) use self::project::{CATALOGUE, LOOSE, Project, ProjectId, ProjectSet};
+pub(crate) use self::sdk::IMPLICIT_USINGS;
+pub(crate) use self::text::SourceText;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -29,55 +46,4 @@ pub enum LoadError {
     UnknownEncoding(String),
     #[error("bad --exclude pattern: {0}")]
     Exclude(#[from] ignore::Error),
-}
-
-/// A file that was not analysed, or not all of it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Problem {
-    pub path: Name,
-    pub line: Option<u32>,
-    pub kind: ProblemKind,
-    /// The cause, as a phrase.
-    pub message: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ProblemKind {
-    Unreadable,
-    TooLarge,
-    /// A project or solution that is not well-formed.
-    BadProject,
-    /// A project names a file or project that does not exist, which a build may generate.
-    Missing,
-    SymlinkLoop,
-    /// It holds binary data, or UTF-16 with no byte order mark.
-    NotText,
-    /// Its declarations do not parse.
-    Syntax,
-}
-
-/// How many `.cs` files, and folders that were not entered, were left out for one cause.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LeftOut {
-    pub cause: Cause,
-    pub n_files: usize,
-    pub n_folders: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cause {
-    /// `--exclude`.
-    Excluded,
-    GitIgnored,
-    /// `bin/` or `obj/`.
-    BuildOutput,
-    /// It lies in the folder of a project that was named, which does not compile it.
-    NotInProject,
-}
-
-impl ProblemKind {
-    /// Whether code that the user asked for went unread, so that the run is incomplete.
-    pub fn is_incomplete(self) -> bool {
-        matches!(self, Self::Unreadable | Self::TooLarge | Self::BadProject)
-    }
 }

@@ -1,0 +1,109 @@
+//! What the tokens of a piece of code may do with a name.
+
+use super::tokens::{Kind, Tokens};
+
+/// Each flag errs towards `true`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Uses {
+    pub is_written: bool,
+    pub is_written_in_lambda: bool,
+    pub is_interlocked: bool,
+    pub is_in_lambda: bool,
+    pub is_uncalled: bool,
+}
+
+/// What holds for all that is inside one pair of brackets.
+#[derive(Clone, Copy, Default)]
+struct Group {
+    /// The targets of a deconstruction, or the parentheses around a target.
+    is_written: bool,
+    is_interlocked: bool,
+    /// The arms of a `switch` expression, whose arrows start no lambda.
+    is_switch: bool,
+    is_in_lambda: bool,
+    /// Whether a lambda has started in the current statement.
+    has_lambda: bool,
+}
+
+/// `None` if the code does not hold the name.
+pub(crate) fn uses_of(name: &str, tokens: &Tokens) -> Option<Uses> {
+    let mut found: Option<Uses> = None;
+    let mut outer = Vec::new();
+    let mut group = Group::default();
+    for at in 0..tokens.len() {
+        match tokens.kind(at) {
+            kind if kind.opens() => {
+                outer.push(group);
+                let is_paren = kind == Kind::OpenParen;
+                let is_target = group.is_written || writes_before(tokens, tokens.after(at));
+                let callee = [at.wrapping_sub(3), at.wrapping_sub(1)].map(|at| tokens.text(at));
+                group = Group {
+                    is_written: is_paren && is_target,
+                    is_interlocked: is_paren
+                        && matches!(
+                            callee,
+                            ["Interlocked" | "Volatile", _] | [_, "VolatileRead" | "VolatileWrite"]
+                        ),
+                    is_switch: tokens.text_before(at) == "switch",
+                    is_in_lambda: group.is_in_lambda || group.has_lambda,
+                    has_lambda: false,
+                };
+            }
+            kind if kind.closes() => group = outer.pop().unwrap_or_default(),
+            Kind::Semicolon => group.has_lambda = false,
+            Kind::Arrow => group.has_lambda |= at > 0 && !group.is_switch,
+            Kind::Word if tokens.text(at) == "delegate" => group.has_lambda = true,
+            Kind::Word if tokens.name(at) == name => {
+                let is_whole = !matches!(tokens.kind(at + 1), Kind::Dot | Kind::OpenBracket);
+                let is_lent = is_whole && writes_after(tokens, at);
+                let is_written =
+                    is_lent || (is_whole && group.is_written) || writes_before(tokens, at + 1);
+                let is_in_lambda = group.is_in_lambda || group.has_lambda;
+                let uses = found.get_or_insert_default();
+                uses.is_written |= is_written;
+                uses.is_written_in_lambda |= is_written && is_in_lambda;
+                uses.is_interlocked |= is_lent && group.is_interlocked;
+                uses.is_in_lambda |= is_in_lambda;
+                uses.is_uncalled |= tokens.kind(tokens.after_type_arguments(at + 1))
+                    != Kind::OpenParen
+                    && tokens.text(at.wrapping_sub(2)) != "nameof";
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+/// Whether this token assigns or steps what stands before it.
+fn writes_before(tokens: &Tokens, at: usize) -> bool {
+    let is_postfix = || tokens.kind(at + 1) != Kind::Word;
+    match tokens.kind(at) {
+        Kind::Assign | Kind::Compound => true,
+        Kind::Step => is_postfix(),
+        _ => false,
+    }
+}
+
+/// Whether `ref`, `out`, `&` or `++` stands before the access, such as `a[i].b.name`, that ends here.
+fn writes_after(tokens: &Tokens, name: usize) -> bool {
+    const MAX_ACCESS_TOKENS: usize = 64;
+    let mut depth = 0;
+    for at in (name.saturating_sub(MAX_ACCESS_TOKENS)..name).rev() {
+        match (tokens.kind(at), tokens.text(at)) {
+            (kind, _) if kind.closes() && (depth > 0 || tokens.kind(at + 1) != Kind::Word) => {
+                depth += 1
+            }
+            (kind, _) if depth > 0 => depth -= usize::from(kind.opens()),
+            (_, "ref" | "out" | "++" | "--") => return true,
+            (_, "&") => {
+                return !matches!(
+                    tokens.kind_before(at),
+                    Kind::Word | Kind::Number | Kind::CloseBracket
+                );
+            }
+            (Kind::Word | Kind::Dot, _) => {}
+            _ => return false,
+        }
+    }
+    name > MAX_ACCESS_TOKENS
+}
