@@ -43,7 +43,10 @@ fn faults(case: &Case) -> Vec<String> {
     for finding in items("findings") {
         let (rule, line) = (finding["rule"].as_str().unwrap(), line(finding));
         let mark = case.marks.get(&line).map(String::as_str);
-        if !matches!((rule, mark), ("PRG001", Some("stall")) | ("PRG002", Some("recursion"))) {
+        if !matches!(
+            (rule, mark),
+            ("PRG001", Some("stall")) | ("PRG002", Some("recursion"))
+        ) {
             faults.push(format!("false alarm: {rule} at line {line}"));
         }
         if !found.insert((rule, line)) {
