@@ -1,4 +1,13 @@
 //! End-to-end tests, in one program so that they link once.
 
+mod baseline;
+mod bundle;
 mod cases;
+mod command_line;
+mod formats;
 mod ownir;
+mod samples;
+mod selection;
+mod stability;
+mod suppression;
+mod terminal;
