@@ -11,7 +11,8 @@ import cbor2
 
 from checks.contracts.inputs import argument
 from checks.contracts.interpreter import Contradiction, Program
-from checks.runtime import Job, Runtime, split_handle, tool
+from checks.product import tool
+from checks.runtime import Job, Runtime, split_handle
 
 PROBES = Path(__file__).parent / "probes"
 CALLS_PER_PROBE = 200

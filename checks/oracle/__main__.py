@@ -18,7 +18,8 @@ from typing import Any
 from checks.oracle import vocabulary
 from checks.oracle.generator import Program, generate
 from checks.oracle.inputs import random_arguments, witness_arguments
-from checks.runtime import Job, Runtime, split_handle, tool
+from checks.product import tool
+from checks.runtime import Job, Runtime, split_handle
 
 PROGRAMS_PER_BATCH = 1000
 RUNS_PER_PROGRAM = 24

@@ -54,10 +54,6 @@ def stream(data: Sequence[int], chunk: int, position: int = 0) -> Thing:
     return Thing("System.IO.Stream", fields={"data": content, **state})
 
 
-def tool(name: str) -> Path:
-    return Path(os.environ.get("PRG_BIN", "target/debug")).resolve() / name
-
-
 class Runtime:
     """The sources, compiled together with the runner. It needs an SDK and no package."""
 

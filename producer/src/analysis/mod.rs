@@ -1,6 +1,8 @@
 //! Gives each loop and recursion its verdict: the prover first, then the search, then the kernel.
 
 mod subject;
+#[cfg(test)]
+mod tests;
 
 use std::panic::{self, AssertUnwindSafe};
 
@@ -15,6 +17,9 @@ pub use subject::{RECURSION, Site, Subject, Suppression};
 
 use crate::progress::{Obstacle, Proof, Prover};
 use crate::search;
+
+/// What each thread needs: lowering and the search recurse as deep as the source nests.
+pub const STACK_BYTES: usize = 128 << 20;
 
 /// The verdicts of a run, in the order of paths and then of positions.
 #[derive(Default)]

@@ -24,9 +24,6 @@ use crate::wording::printable;
 use args::{Args, Format, Position};
 use error::Error;
 
-/// Lowering and the search recurse as deep as the source nests, up to their limits.
-const STACK_BYTES: usize = 128 << 20;
-
 #[derive(Clone, Copy)]
 enum Exit {
     Clean = 0,
@@ -55,7 +52,7 @@ fn run(args: &Args) -> Result<Exit, Error> {
     }
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(args.threads.map_or(0, Into::into))
-        .stack_size(STACK_BYTES)
+        .stack_size(analysis::STACK_BYTES)
         .build()?;
     pool.install(|| match (&args.explain, &args.emit_facts) {
         (Some(position), _) => explain(args, position),

@@ -39,9 +39,15 @@ fn only_a_new_finding_fails() {
     project.write("Added.cs", samples::stalls_in("Added"));
     let run = project.prove(&CHECK).exits(1);
     assert!(run.stdout.contains("Added.cs:7") && !run.stdout.contains("Worker.cs"));
-    assert_eq!(column(&project.report()["findings"], "in_baseline"), json!([false, true]));
+    assert_eq!(
+        column(&project.report()["findings"], "in_baseline"),
+        json!([false, true])
+    );
     let results = &project.json("prg-out/findings.sarif")["runs"][0]["results"];
-    assert_eq!(column(results, "baselineState"), json!(["new", "unchanged"]));
+    assert_eq!(
+        column(results, "baselineState"),
+        json!(["new", "unchanged"])
+    );
     project.gate().exits(0);
 }
 
@@ -86,7 +92,10 @@ fn two_alike_loops_in_one_method_stay_two_findings() {
     lines.insert(12, "        queue = new Queue<int>(); queue.Enqueue(-1);");
     project.write("Worker.cs", lines.join("\n"));
     project.prove(&CHECK).exits(1);
-    assert_eq!(column(&project.report()["findings"], "in_baseline"), json!([true, false]));
+    assert_eq!(
+        column(&project.report()["findings"], "in_baseline"),
+        json!([true, false])
+    );
 }
 
 #[test]
@@ -114,8 +123,14 @@ fn what_is_no_baseline_is_refused() {
     let conflicted = format!("<<<<<<< HEAD\n{}", project.read("baseline.json"));
     let cases = [
         ("", "it is empty"),
-        (r#"{"schema": "other/v9", "findings": []}"#, "its schema is 'other/v9'"),
-        (r#"{"count": 0, "fingerprints": []}"#, "missing field `schema`"),
+        (
+            r#"{"schema": "other/v9", "findings": []}"#,
+            "its schema is 'other/v9'",
+        ),
+        (
+            r#"{"count": 0, "fingerprints": []}"#,
+            "missing field `schema`",
+        ),
         (&conflicted, "line 1"),
     ];
     for (text, cause) in cases {
@@ -131,15 +146,26 @@ fn required_progress_covers_the_matching_files() {
     let project = Project::new(&[("src/Parsers/Poller.cs", WAITS)]);
     project.write("src/Service.cs", WAITS.replace("Poller", "Service"));
     project.write("src/Parsers/Worker.cs", samples::advances());
-    for pattern in ["src/Parsers/**", "./src/Parsers", "Parsers/", "**/Po*.cs", "Poller.cs"] {
-        project.prove(&[".", "--require-progress", pattern]).exits(1);
+    for pattern in [
+        "src/Parsers/**",
+        "./src/Parsers",
+        "Parsers/",
+        "**/Po*.cs",
+        "Poller.cs",
+    ] {
+        project
+            .prove(&[".", "--require-progress", pattern])
+            .exits(1);
         let unproved = &project.report()["unproved"];
         assert_eq!(column(unproved, "path"), json!(["src/Parsers/Poller.cs"]));
         assert_eq!(column(unproved, "reason"), json!(["no-exit"]));
     }
     project.gate().exits(0);
     assert_eq!(
-        project.prove(&[".", "--require-progress", "Prasers/"]).exits(0).stderr,
+        project
+            .prove(&[".", "--require-progress", "Prasers/"])
+            .exits(0)
+            .stderr,
         "warning: Prasers/: this --require-progress pattern matches no file with a loop\n"
     );
 }
@@ -147,7 +173,8 @@ fn required_progress_covers_the_matching_files() {
 #[test]
 fn required_progress_ratchets_like_findings() {
     let project = Project::new(&[("Poller.cs", WAITS)]);
-    let require = |args: [&str; 3]| project.prove(&[&args[..], &["--require-progress", "*"]].concat());
+    let require =
+        |args: [&str; 3]| project.prove(&[&args[..], &["--require-progress", "*"]].concat());
     require(WRITE).exits(0);
     project.write("Poller.cs", format!("\n{WAITS}"));
     require(CHECK).exits(0);
@@ -157,5 +184,8 @@ fn required_progress_ratchets_like_findings() {
 
     project.write("Poller.cs", WAITS.replace("Run", "Start"));
     require(CHECK).exits(1);
-    assert_eq!(column(&project.report()["fixed"], "rule"), json!(["PRG003"]));
+    assert_eq!(
+        column(&project.report()["fixed"], "rule"),
+        json!(["PRG003"])
+    );
 }

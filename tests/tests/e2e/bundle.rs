@@ -37,7 +37,11 @@ fn a_second_run_leaves_no_stale_certificate() {
 #[test]
 fn a_run_deletes_no_file_that_it_did_not_write() {
     let lookalike = format!("prg-out/derivations/blake3-{}.cbor", "0".repeat(64));
-    let foreign = ["prg-out/notes.txt", "prg-out/derivations/mine.cbor", &lookalike];
+    let foreign = [
+        "prg-out/notes.txt",
+        "prg-out/derivations/mine.cbor",
+        &lookalike,
+    ];
     let project = samples::one_finding();
     for path in foreign {
         project.write(path, "mine");
@@ -55,7 +59,10 @@ fn another_tools_report_is_not_overwritten() {
         project.write(&format!("prg-out/{name}"), "theirs");
         let error = project.prove(&["."]).exits(2).stderr;
         assert!(error.contains("it exists and is not part of a bundle"));
-        assert_eq!(project.tree("prg-out"), [(name.into(), b"theirs".into())].into());
+        assert_eq!(
+            project.tree("prg-out"),
+            [(name.into(), b"theirs".into())].into()
+        );
     }
 }
 
@@ -93,7 +100,10 @@ fn a_full_disk_or_a_kill_never_leaves_a_bundle_that_passes() {
         let mut command = project.command("sh", &["-c", &script]);
         let run = Run::of(command.arg(binary("prg-prove")));
         assert_eq!(run.code, code);
-        assert_eq!(run.stderr.starts_with("error: cannot write prg-out/"), code.is_some());
+        assert_eq!(
+            run.stderr.starts_with("error: cannot write prg-out/"),
+            code.is_some()
+        );
         assert_eq!(project.report(), clean_report);
         project.gate().exits(1);
 

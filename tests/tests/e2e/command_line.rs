@@ -26,7 +26,10 @@ fn a_path_with_no_source_is_never_a_clean_run() {
     ];
     for (args, message) in cases {
         let run = project.prove(args).exits(2);
-        assert_eq!((&*run.stdout, run.stderr), ("", format!("error: {message}\n")));
+        assert_eq!(
+            (&*run.stdout, run.stderr),
+            ("", format!("error: {message}\n"))
+        );
     }
     assert!(!project.path("prg-out").exists());
 }
@@ -76,7 +79,9 @@ fn an_unread_file_makes_the_run_incomplete_and_costs_no_other_finding() {
     project.gate().exits(1);
 
     project.prove(&[".", "--emit-facts", "all.cbor"]).exits(2);
-    project.prove(&[".", "--write-baseline", "all.json"]).exits(2);
+    project
+        .prove(&[".", "--write-baseline", "all.json"])
+        .exits(2);
     assert!(!project.path("all.cbor").exists() && !project.path("all.json").exists());
 }
 
@@ -86,10 +91,17 @@ fn a_method_that_does_not_parse_is_named_and_gives_no_finding() {
     let broken = samples::stalls_in("Broken").replace("queue.Dequeue();", "queue.Dequeue() = ;");
     project.write("Broken.cs", broken);
     let run = project.prove(&["."]).exits(1);
-    assert!(run.stderr.starts_with("warning: Broken.cs:"), "{}", run.stderr);
+    assert!(
+        run.stderr.starts_with("warning: Broken.cs:"),
+        "{}",
+        run.stderr
+    );
     let report = project.report();
     assert_eq!(column(&report["findings"], "path"), json!(["Worker.cs"]));
-    assert_eq!(column(&report["loops"], "reason"), json!(["syntax-error", null]));
+    assert_eq!(
+        column(&report["loops"], "reason"),
+        json!(["syntax-error", null])
+    );
 }
 
 #[test]

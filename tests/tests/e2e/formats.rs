@@ -30,7 +30,10 @@ fn sarif() {
     let run = project.prove(&[".", "--format", "sarif"]).exits(1);
     assert_eq!(run.stdout, project.read("prg-out/findings.sarif"));
     let mut log = run.json();
-    for rule in log["runs"][0]["tool"]["driver"]["rules"].as_array_mut().unwrap() {
+    for rule in log["runs"][0]["tool"]["driver"]["rules"]
+        .as_array_mut()
+        .unwrap()
+    {
         let help = rule["help"].take();
         let heading = format!("# {}: ", rule["id"].as_str().unwrap());
         assert!(help["markdown"].as_str().unwrap().starts_with(&heading));
@@ -45,7 +48,12 @@ fn the_flow_goes_into_callees_in_other_files() {
     project.prove(&["examples"]).exits(1);
     let flow = &project.report()["findings"][2]["flow"];
     let steps = flow.as_array().unwrap().iter();
-    let steps = steps.map(|it| format!("{} {}:{} {}", it["depth"], it["path"], it["line"], it["label"]));
+    let steps = steps.map(|it| {
+        format!(
+            "{} {}:{} {}",
+            it["depth"], it["path"], it["line"], it["label"]
+        )
+    });
     assert_snapshot!(steps.collect::<Vec<_>>().join("\n").replace('"', ""));
 
     let result = &project.json("prg-out/findings.sarif")["runs"][0]["results"][2];
@@ -82,7 +90,10 @@ fn msbuild() {
 fn problems_are_annotations_too() {
     let project = Project::new(&[("Worker.cs", &samples::advances())]);
     samples::add_unreadable_file(&project, "Huge.cs");
-    for (format, start) in [("github", "::error file=Huge.cs::"), ("msbuild", "Huge.cs: error: ")] {
+    for (format, start) in [
+        ("github", "::error file=Huge.cs::"),
+        ("msbuild", "Huge.cs: error: "),
+    ] {
         let run = project.prove(&[".", "--format", format]).exits(2);
         let cause = column(&project.report()["problems"], "message");
         assert_eq!(json!([run.stdout.trim_end().strip_prefix(start)]), cause);

@@ -42,7 +42,11 @@ fn fingerprint_and_message_survive_edits_around_the_finding() {
         &|code| format!("// Moved.\n\n\n{code}"),
         &|code| code.replace('\n', "\r\n"),
         &|code| code.replace('\n', " "),
-        &|code| code.replace("    ", "\t").replace(" > ", ">").replace(" < ", "<"),
+        &|code| {
+            code.replace("    ", "\t")
+                .replace(" > ", ">")
+                .replace(" < ", "<")
+        },
         &|code| code.replace('.', "\n. ").replace('(', " ( /* note */ "),
         &|code| code.replacen('{', &format!("{{ {other}"), 1),
         &|code| format!("{code} class Added {{ {other} }}"),
