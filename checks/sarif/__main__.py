@@ -39,7 +39,7 @@ def logs() -> Iterator[Any]:
 
 
 class Sarif(unittest.TestCase):
-    logs = list(logs())
+    logs = tuple(logs())
 
     @unittest.skipUnless(SCHEMA, "SARIF_SCHEMA is not set")
     def test_the_schema(self) -> None:
