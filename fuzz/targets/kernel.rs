@@ -19,6 +19,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(Certificate { mut body, .. }) = cbor::decode(bytes) else {
         return;
     };
+    // These only run into the limit on steps, and slowly.
+    if body.witness.arrival.max(body.witness.n_rounds) > 256 {
+        return;
+    }
     let Ok(verified) = verify(body.clone()) else {
         return;
     };
@@ -39,13 +43,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 });
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    let Ok(tree) = cbor::decode::<Value>(&data[..size]) else {
+    let Ok(mut tree) = cbor::decode::<Value>(&data[..size]) else {
         return size;
     };
     let mut random = Rng::with_seed(seed.into());
     for _ in 0..20 {
+        let donor = pick(&mut tree, &mut random).clone();
         let mut mutant = tree.clone();
-        mutate(&mut mutant, &tree, &mut random);
+        mutate(pick(&mut mutant, &mut random), donor, &mut random);
         let bytes = cbor::encode(&mutant).unwrap();
         if bytes.len() <= max_size && cbor::decode::<Certificate>(&bytes[..]).is_ok() {
             data[..bytes.len()].copy_from_slice(&bytes);
@@ -80,9 +85,8 @@ fn pick<'a>(mut node: &'a mut Value, random: &mut Rng) -> &'a mut Value {
     node
 }
 
-fn mutate(tree: &mut Value, original: &Value, random: &mut Rng) {
-    let donor = pick(&mut original.clone(), random).clone();
-    match (pick(tree, random), random.u8(..4)) {
+fn mutate(node: &mut Value, donor: Value, random: &mut Rng) {
+    match (node, random.u8(..4)) {
         (Value::Integer(number), 0) => *number = (1_u64 << random.u8(..64)).into(),
         (Value::Integer(number), _) => *number = random.i8(-1..14).into(),
         (Value::Bool(flag), _) => *flag = !*flag,

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
+use prg_schema::report::FINDINGS_FILE;
 use prg_verifier::gate::Outcome;
 use prg_verifier::{Audit, FactsIndex, Status, read_certificate};
 
@@ -89,7 +90,14 @@ fn run(arguments: &Arguments) -> io::Result<Status> {
     match &arguments.command {
         None => {}
         Some(Command::Gate { bundle, accept }) => {
-            let outcome = Outcome::of(&on(bundle, folder)?, &mut audit);
+            let root = on(bundle, folder)?;
+            let target = accept.as_ref().and_then(|path| path.canonicalize().ok());
+            if target == Some(root.join(FINDINGS_FILE)) {
+                return Err(io::Error::other(
+                    "--accept would replace the bundle's own findings",
+                ));
+            }
+            let outcome = Outcome::of(&root, &mut audit);
             if let Some(path) = accept
                 && let Some(accepted) = outcome.accepted(audit.basis())
             {

@@ -72,6 +72,8 @@ fn a_sound_bundle_is_accepted_in_own_audits_shape() {
         "the user's own",
     )
     .unwrap();
+    let onto_itself = ["gate", ".", "--accept", "findings.json"];
+    assert_eq!(run_in(folder.path(), &onto_itself).0, 2);
     let (code, out, _) = run_in(folder.path(), &["gate", ".", "--accept", "accepted.json"]);
     assert_eq!(code, 0);
     insta::assert_snapshot!(
