@@ -65,13 +65,13 @@ impl Shell {
     fn root(self, tree: &Tree) -> Option<Node<'_>> {
         let member = shell_member(tree)?;
         if self == Self::Expression {
-            let declarator = last_named_child(member.named_child(0)?)?;
-            return last_named_child(declarator);
+            let declarator = last_child(member.named_child(0)?)?;
+            return last_child(declarator);
         }
         let body = member.child_by_field_name("body")?;
         match body.kind() {
             "block" => Some(body),
-            _ => body.named_child(0),
+            _ => last_child(body),
         }
     }
 }
@@ -157,9 +157,13 @@ fn wrap(tokens: &Tokens, shell: Shell) -> (String, Vec<(u32, u32)>) {
     text.push_str(opening);
     let mut runs = Vec::with_capacity(tokens.len() / 2);
     let mut end = None;
-    for token in &tokens.list {
+    for (at, token) in tokens.list.iter().enumerate() {
         if end != Some(token.range.start) {
             text.push(' ');
+            runs.push((text.len() as u32, token.range.start));
+        }
+        if is_misread_name(tokens, at) {
+            text.push('@');
             runs.push((text.len() as u32, token.range.start));
         }
         text.push_str(token.range.of(tokens.source));
@@ -167,6 +171,12 @@ fn wrap(tokens: &Tokens, shell: Shell) -> (String, Vec<(u32, u32)>) {
     }
     text.push_str(closing);
     (text, runs)
+}
+
+/// The grammar takes a variable called `and` or `or` for the keyword, unless it starts with `@`.
+fn is_misread_name(tokens: &Tokens, at: usize) -> bool {
+    matches!(tokens.text(at), "and" | "or")
+        && matches!(tokens.text(at + 1), "=" | "." | "," | ";" | ")" | "&&" | "||" | "=>" | ":")
 }
 
 /// Stops at the first error, since recovering from one can take very long.
@@ -196,8 +206,8 @@ fn shell_member(tree: &Tree) -> Option<Node<'_>> {
     class.child_by_field_name("body")?.named_child(0)
 }
 
-fn last_named_child(node: Node<'_>) -> Option<Node<'_>> {
-    node.named_children(&mut node.walk()).last()
+fn last_child(node: Node<'_>) -> Option<Node<'_>> {
+    node.children(&mut node.walk()).last()
 }
 
 /// Looks only into the subtrees that have enough nodes to be too deep.
