@@ -1,13 +1,13 @@
 //! One piece of code as a tree-sitter tree, which is parsed only when it is asked for.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 
 use prg_schema::report::SkipReason;
 use prg_schema::source::Span;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
-use super::tokens::Tokens;
+use super::tokens::{Kind, Tokens};
 use super::{Lines, TextRange};
 
 const MAX_TOKENS: usize = 500_000;
@@ -15,8 +15,9 @@ const MAX_TOKENS: usize = 500_000;
 const MAX_BRACKET_DEPTH: usize = 200;
 /// How deep a tree may be, since what reads it is recursive. `a + b + c` is two deep.
 const MAX_TREE_DEPTH: usize = 500;
-/// The parser reports once in about a hundred steps, and real code takes ten steps a token.
-const MAX_REPORTS_PER_TOKEN: usize = 2;
+/// A step is a hundred operations of the parser, or one piece of text that it reads.
+const MAX_STEPS_PER_TOKEN: usize = 2;
+const BYTES_PER_STEP: usize = 1024;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new({
@@ -82,14 +83,15 @@ impl<'a> Body<'a> {
         lines: &'a Lines,
         shell: Shell,
     ) -> Result<Self, SkipReason> {
-        if tokens.len() > MAX_TOKENS || tokens.depth > MAX_BRACKET_DEPTH {
+        if tokens.len() > MAX_TOKENS || tokens.depth.max(angle_depth(tokens)) > MAX_BRACKET_DEPTH {
             return Err(SkipReason::TooLarge);
         }
         if tokens.first_error.is_some() {
             return Err(SkipReason::SyntaxError);
         }
         let (text, runs) = wrap(tokens, shell);
-        let tree = parse(&text, (tokens.len() + 50) * MAX_REPORTS_PER_TOKEN)?;
+        let n_steps = (tokens.len() + text.len() / 100 + 50) * MAX_STEPS_PER_TOKEN;
+        let tree = parse(&text, n_steps)?;
         let root = shell.root(&tree).ok_or(SkipReason::SyntaxError)?;
         if is_deeper(root, MAX_TREE_DEPTH) {
             return Err(SkipReason::TooLarge);
@@ -176,29 +178,56 @@ fn wrap(tokens: &Tokens, shell: Shell) -> (String, Vec<(u32, u32)>) {
 /// The grammar takes a variable called `and` or `or` for the keyword, unless it starts with `@`.
 fn is_misread_name(tokens: &Tokens, at: usize) -> bool {
     matches!(tokens.text(at), "and" | "or")
-        && matches!(tokens.text(at + 1), "=" | "." | "," | ";" | ")" | "&&" | "||" | "=>" | ":")
+        && matches!(
+            tokens.text(at + 1),
+            "=" | "." | "," | ";" | ")" | "&&" | "||" | "=>" | ":"
+        )
 }
 
 /// Stops at the first error, since recovering from one can take very long.
-fn parse(text: &str, mut n_reports_left: usize) -> Result<Tree, SkipReason> {
+fn parse(text: &str, n_steps: usize) -> Result<Tree, SkipReason> {
+    let n_steps_left = Cell::new(n_steps);
+    let can_step = || n_steps_left.replace(n_steps_left.get().saturating_sub(1)) > 0;
     let mut on_report = |state: &ParseState| {
-        n_reports_left = n_reports_left.saturating_sub(1);
-        if state.has_error() || n_reports_left == 0 {
-            return ControlFlow::Break(());
+        if can_step() && !state.has_error() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
         }
-        ControlFlow::Continue(())
+    };
+    // The scanner's looking ahead is not reported, so it is counted as it asks for text.
+    let mut read = |at: usize, _| {
+        let rest = text
+            .as_bytes()
+            .get(at..)
+            .filter(|_| can_step())
+            .unwrap_or_default();
+        &rest[..rest.len().min(BYTES_PER_STEP)]
     };
     let tree = PARSER.with_borrow_mut(|parser| {
         parser.reset();
         let options = ParseOptions::new().progress_callback(&mut on_report);
-        let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
         parser.parse_with_options(&mut read, None, Some(options))
     });
     match tree {
+        _ if n_steps_left.get() == 0 => Err(SkipReason::TooLarge),
         Some(tree) if !tree.root_node().has_error() => Ok(tree),
-        None if n_reports_left == 0 => Err(SkipReason::TooLarge),
         _ => Err(SkipReason::SyntaxError),
     }
+}
+
+/// How many `<` are open at once. The parser keeps a reading of the code for each.
+fn angle_depth(tokens: &Tokens) -> usize {
+    let depths = tokens.list.iter().scan(0usize, |depth, token| {
+        *depth = match token.kind {
+            Kind::Less => *depth + 1,
+            Kind::Greater => depth.saturating_sub(1),
+            Kind::Word | Kind::Dot | Kind::Comma => *depth,
+            _ => 0,
+        };
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
 }
 
 fn shell_member(tree: &Tree) -> Option<Node<'_>> {

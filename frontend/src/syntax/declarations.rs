@@ -8,6 +8,8 @@ use super::{
 
 /// How deeply namespaces and types may nest.
 const MAX_NESTING: usize = 64;
+/// After so many errors the rest of a file is given up, since each can cost a look at all of it.
+const MAX_ERRORS: usize = 100;
 const ACCESS: [Modifiers; 4] = [
     Modifiers::PUBLIC,
     Modifiers::PROTECTED,
@@ -20,6 +22,7 @@ pub(super) struct Outliner<'a> {
     pub outline: Outline,
     /// The type that holds the file's top-level statements.
     program: Option<u32>,
+    n_errors: usize,
 }
 
 /// What a declaration stands in.
@@ -47,6 +50,7 @@ pub(super) fn outline_declarations(tokens: &Tokens) -> Outline {
         tokens,
         outline: Outline::default(),
         program: None,
+        n_errors: 0,
     };
     outliner.outline.scopes.push(ScopeDeclaration::default());
     let file = Place {
@@ -63,11 +67,12 @@ pub(super) fn outline_declarations(tokens: &Tokens) -> Outline {
 impl Outliner<'_> {
     /// Reads all declarations of a place. After an error it goes on with the next one.
     pub fn declarations(&mut self, mut at: usize, place: Place) {
-        while at < place.end {
+        while at < place.end && self.n_errors < MAX_ERRORS {
             let next = (place.depth <= MAX_NESTING).then(|| self.declaration(at, place));
             at = next.flatten().unwrap_or_else(|| {
                 let offset = self.tokens.range(at).start;
                 self.outline.first_error.get_or_insert(offset);
+                self.n_errors += 1;
                 self.after_statement(at, place.end)
             });
         }

@@ -14,7 +14,7 @@ pub fn normalize(code: &str) -> String {
         let (kind, text) = (tokens.kind(at), tokens.text(at));
         if at >= type_arguments_end && tokens.kind_before(at) == Kind::Word {
             let end = tokens.after_type_arguments(at);
-            let is_compared = tokens.kind(end) == Kind::Number;
+            let is_compared = matches!(tokens.kind(end), Kind::Number | Kind::Greater);
             type_arguments_end = if is_compared { at } else { end };
         }
         let is_in_type = at < type_arguments_end;
