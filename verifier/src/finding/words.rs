@@ -8,9 +8,9 @@ use prg_schema::facts::{IntType, Type};
 
 use crate::{Assumption, Verified};
 
+/// Also bounds the length of a name such as `node.Next.Next`.
 const MAX_STATE_ENTRIES: usize = 24;
-/// Bounds the length of a name such as `node.Next.Next`.
-const MAX_NAMED_OBJECTS: usize = 64;
+const MAX_ANSWERS: usize = 8;
 
 impl Verified {
     /// The cells of the head state that the source can name, such as `i = 0` and `text.Length = 1`.
@@ -39,7 +39,7 @@ impl Verified {
                 }
                 Some(Value::Ref(object)) => match names.get(object) {
                     Some(alias) => entries.push(format!("{name} = {alias}")),
-                    None if names.len() == MAX_NAMED_OBJECTS => {}
+                    None if names.len() == MAX_STATE_ENTRIES => {}
                     None => {
                         pending.extend(members(*object, name.clone()));
                         names.insert(*object, name);
@@ -93,9 +93,12 @@ impl fmt::Display for Assumption {
             Self::Returns(name) => {
                 format!("'{name}' returns, and leaves alone what it was not handed")
             }
-            Self::Answered(name, value) => {
+            Self::Answered(name, values) => {
+                let first = values.iter().take(MAX_ANSWERS).map(Value::to_string);
+                let more = (values.len() > MAX_ANSWERS).then(|| "...".to_owned());
+                let values = Vec::from_iter(first.chain(more)).join(", then ");
                 format!(
-                    "before the cycle, '{name}' gave {value} and wrote only what the witness says"
+                    "before the cycle, '{name}' gave {values} and wrote only what the witness says"
                 )
             }
             Self::Declared(name) => format!("the declared contract of '{name}' is true"),

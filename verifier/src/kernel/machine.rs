@@ -1,6 +1,6 @@
 //! Control: frames, block exits, calls and exceptions.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::slice;
 
 use prg_schema::certificate::{Answer, Cell, Key, ObjectId, Outcome, Value};
@@ -31,6 +31,7 @@ pub struct Machine<'a> {
     /// The calls that the last step ended: the caller, the callee and how.
     pub ended: Vec<(Frame<'a>, &'a Name, Outcome)>,
     pub assumptions: BTreeSet<Assumption>,
+    pub answered: BTreeMap<Name, Vec<Value>>,
     pub n_steps: usize,
 }
 
@@ -81,7 +82,8 @@ pub enum Assumption {
     StableQuery(Name),
     StableChoice(Name),
     Returns(Name),
-    Answered(Name, Value),
+    /// The values that an outside operation gave in the stem, in order.
+    Answered(Name, Vec<Value>),
     Declared(Name),
 }
 

@@ -47,8 +47,8 @@ impl Machine<'_> {
             }
             _ => {}
         }
-        let answered = Assumption::Answered(name.clone(), value.clone());
-        self.assumptions.insert(answered);
+        let values = self.answered.entry(name.clone()).or_default();
+        values.push(value.clone());
         Ok(value.clone())
     }
 

@@ -85,6 +85,7 @@ fn start<'a>(units: &'a Units<'a>, witness: &'a Witness) -> Result<Machine<'a>> 
         handed: BTreeSet::new(),
         ended: Vec::new(),
         assumptions: BTreeSet::from([Assumption::Undisturbed]),
+        answered: BTreeMap::new(),
         n_steps: 0,
     })
 }
@@ -124,6 +125,10 @@ impl Run<'_> {
         let machine = &mut self.machine;
         let n_left = machine.answers.take().map_or(0, |answers| answers.len());
         ensure(n_left == 0, Error::UnusedAnswers(n_left))?;
+        for (name, values) in mem::take(&mut machine.answered) {
+            let answered = Assumption::Answered(name, values);
+            machine.assumptions.insert(answered);
+        }
 
         let mut kept = BTreeMap::new();
         for cell in &self.witness.kept {

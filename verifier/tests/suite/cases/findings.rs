@@ -143,6 +143,11 @@ pub fn add(cases: &mut Cases) {
                 .keep(element(1, index), Int(0))
         },
     );
+    let reading = stem(vec![outside(Effect::Input, []); 9]);
+    cases.valid(
+        "long-list-of-answers-is-cut-short",
+        (0..9).fold(reading, |it, byte| it.answer(Int(byte))),
+    );
     cases.valid("long-state-is-cut-short", elements);
 }
 
