@@ -69,6 +69,13 @@ impl<'p> Library<'p> {
         hints.get_or_insert_with(|| self.program.field(name))
     }
 
+    /// The constructors that set a field, if nothing else does.
+    pub fn constructors_of(&mut self, field: FieldId) -> Option<Vec<MethodId>> {
+        let writers = self.program.writers(self.field_name(field))?;
+        let constructor = |writer: &Name| self.method(writer).filter(|&id| self.unit(id).hints.is_constructor);
+        writers.iter().map(constructor).collect()
+    }
+
     pub fn is_subtype(&self, class: &str, supertype: &str) -> bool {
         class == supertype
             || self

@@ -5,6 +5,7 @@
 //! Nothing here is trusted: the kernel replays whatever is found.
 
 mod certify;
+mod entry;
 mod explore;
 mod library;
 mod machine;
@@ -23,6 +24,7 @@ use prg_schema::report::SkipReason;
 use explore::{Budget, Exploration, explore};
 use library::Library;
 use machine::{Machine, Start, Stop};
+use rounds::Recurrence;
 
 const CANDIDATE_BUDGET: Budget = Budget {
     n_steps: 20_000,
@@ -32,47 +34,68 @@ const RECURSION_BUDGET: Budget = Budget {
     n_steps: 20_000,
     n_steps_per_path: 5_000,
 };
+const SOURCE_BUDGET: Budget = Budget { n_steps: 10_000, n_steps_per_path: 5_000 };
 const WITNESS_BUDGET: Budget = Budget {
     n_steps: 200_000,
     n_steps_per_path: 30_000,
 };
 
+
 /// Finds a certificate for a loop, or for a method that is recursive through `group`.
-pub fn find_stall(
-    program: &dyn Program,
-    head: &Head,
-    group: &[Name],
-) -> Result<Certificate, SkipReason> {
+pub fn find_stall(program: &dyn Program, head: &Head, group: &[Name]) -> Result<Certificate, SkipReason> {
     let mut library = Library::new(program);
     let method = library.method(&head.method).ok_or(SkipReason::NoMeasure)?;
     let unit = library.unit(method);
-    let cycle = head
-        .loop_index
-        .and_then(|index| unit.method.loops.get(index as usize));
-    let mut machine = Machine::new(library, method, cycle, group);
-    let mut budget = RECURSION_BUDGET;
+    let cycle = head.loop_index.and_then(|index| unit.method.loops.get(index as usize));
+    let machine = &mut Machine::new(library, method, cycle, group);
     if let Some(cycle) = cycle {
         if !rules::has_exit(&unit.method, cycle) {
             return Err(SkipReason::NoExit);
         }
-        conclude(
-            explore(&mut machine, CANDIDATE_BUDGET, rounds::find_candidate),
-            None,
-        )?;
+        conclude(explore(machine, CANDIDATE_BUDGET, rounds::find_candidate), None)?;
         for fork in &machine.path.forks {
-            machine
-                .advice
-                .entry(fork.site)
-                .or_default()
-                .push(fork.taken);
+            machine.advice.entry(fork.site).or_default().push(fork.taken);
         }
-        budget = WITNESS_BUDGET;
     }
-    machine.start = Start::Entry(method);
+    let certify = |machine: &mut Machine<'_>, recurrence: &Recurrence| certify::certify(machine, head, recurrence);
+    let budget = if cycle.is_some() { WITNESS_BUDGET } else { RECURSION_BUDGET };
+    match search_from(machine, Start::Entry(method), budget, certify) {
+        Ok(certificate) => {
+            let contexts = [entry::constructors(machine), entry::callers(machine, group)];
+            let is_plausible = contexts.iter().all(|starts| can_arise(machine, starts));
+            is_plausible.then_some(certificate).ok_or(SkipReason::ImplausibleEntry)
+        }
+        // A caller may be where the special value comes from.
+        Err(SkipReason::NeedsCoincidence) => entry::callers(machine, group)
+            .into_iter()
+            .find_map(|start| search_from(machine, start, SOURCE_BUDGET, certify).ok())
+            .ok_or(SkipReason::NeedsCoincidence),
+        Err(reason) => Err(reason),
+    }
+}
+
+/// Whether the stall is found again from one of these starts. One from which the search cannot even
+/// get to the head says nothing against it.
+fn can_arise(machine: &mut Machine<'_>, starts: &[Start]) -> bool {
+    let mut verdicts = starts.iter().map(|&start| {
+        machine.has_reached_head = false;
+        let recurs = search_from(machine, start, WITNESS_BUDGET, |_, _| Some(())).is_ok();
+        recurs || !machine.has_reached_head
+    });
+    starts.is_empty() || verdicts.any(|can_arise| can_arise)
+}
+
+fn search_from<T>(
+    machine: &mut Machine<'_>,
+    start: Start,
+    budget: Budget,
+    accept: impl Fn(&mut Machine<'_>, &Recurrence) -> Option<T>,
+) -> Result<T, SkipReason> {
+    machine.start = start;
     let mut objection = None;
-    let exploration = explore(&mut machine, budget, |machine| {
+    let exploration = explore(machine, budget, |machine| {
         let recurrence = rounds::find_recurrence(machine, &mut objection)?;
-        certify::certify(machine, head, &recurrence).ok_or(Stop::DEAD_END)
+        accept(machine, &recurrence).ok_or(Stop::DEAD_END)
     });
     conclude(exploration, objection)
 }

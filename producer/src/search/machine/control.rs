@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 use prg_schema::facts::{BlockId, Exit, Local, Name, Operand, Origin, Test};
 
 use super::choice::{Question, Ways};
-use super::heap::{Fill, Kind, Source, Value};
+use super::heap::{Fill, Kind, Value};
 use super::trace::{Arrival, CONSTANT, Datum, Event};
-use super::{Frame, Machine, Start, Step, Stop};
+use super::{Frame, Machine, Step, Stop};
 use crate::search::library::MethodId;
 use crate::search::route::{self, Goal, Landmarks, UNREACHABLE};
 use crate::search::solver::{Interval, Node};
@@ -17,37 +17,6 @@ use crate::search::solver::{Interval, Node};
 const MAX_DEPTH: usize = 32;
 
 impl<'p> Machine<'p> {
-    pub(super) fn enter_first_frame(&mut self) -> Step<()> {
-        let Start::Entry(method) = self.start else {
-            self.push_frame(self.head_method, None, Goal::BackEdge);
-            return self.enter_block(self.cycle.ok_or(Stop::DEAD_END)?.head);
-        };
-        let unit = self.library.unit(method);
-        self.path.arguments = (0..unit.method.n_parameters)
-            .map(|_| self.new_open(Source::Entry, None))
-            .collect();
-        if unit.hints.has_receiver
-            && let Some(receiver) = self.path.opens.first_mut()
-        {
-            receiver.is_not_null = true;
-        }
-        let arguments: Vec<Datum> = self
-            .path
-            .arguments
-            .iter()
-            .map(|&value| Datum {
-                value,
-                def: CONSTANT,
-            })
-            .collect();
-        let goal = if method == self.head_method && self.cycle.is_some() {
-            Goal::Head
-        } else {
-            Goal::Descend
-        };
-        self.enter_method(method, &arguments, None, goal)
-    }
-
     pub(super) fn call(
         &mut self,
         result: Option<Local>,
@@ -68,7 +37,7 @@ impl<'p> Machine<'p> {
         self.enter_method(method, &arguments, result, goal)
     }
 
-    fn enter_method(
+    pub(super) fn enter_method(
         &mut self,
         method: MethodId,
         arguments: &[Datum],
@@ -94,7 +63,7 @@ impl<'p> Machine<'p> {
         self.enter_block(0)
     }
 
-    fn push_frame(&mut self, method: MethodId, result: Option<Local>, goal: Goal) {
+    pub(super) fn push_frame(&mut self, method: MethodId, result: Option<Local>, goal: Goal) {
         let unit = self.library.unit(method);
         let object = self.new_object(Kind::Frame(self.path.locals.len()));
         self.path
@@ -126,7 +95,7 @@ impl<'p> Machine<'p> {
             .clone()
     }
 
-    fn enter_block(&mut self, block: BlockId) -> Step<()> {
+    pub(super) fn enter_block(&mut self, block: BlockId) -> Step<()> {
         if !self.leads_on(block) {
             return Err(Stop::DEAD_END);
         }
@@ -161,6 +130,7 @@ impl<'p> Machine<'p> {
                 n_events: self.path.events.len(),
                 n_answers: self.path.answers.len(),
             });
+            self.has_reached_head = true;
             self.path.visits.clear();
             self.path.has_just_arrived = true;
         }
@@ -314,6 +284,9 @@ impl<'p> Machine<'p> {
     }
 
     fn finish_call(&mut self, operand: Option<Operand>) -> Step<()> {
+        if self.path.frames.len() == 1 && self.frame().goal == Goal::Return {
+            return self.leave_constructor();
+        }
         let returned = operand.map_or(
             Datum {
                 value: Value::Unknown,
@@ -340,7 +313,7 @@ impl<'p> Machine<'p> {
     }
 
     fn pop_frame(&mut self) -> Step<Frame<'p>> {
-        if !matches!(self.frame().goal, Goal::Return | Goal::DescendOrReturn) {
+        if self.path.frames.len() == 1 || !matches!(self.frame().goal, Goal::Return | Goal::DescendOrReturn) {
             return Err(Stop::DEAD_END);
         }
         let frame = self.path.frames.pop().ok_or(Stop::DEAD_END)?;

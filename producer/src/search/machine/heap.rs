@@ -73,6 +73,8 @@ pub struct Object<'p> {
     pub rewrite: Option<(usize, Time, Source)>,
     /// Whether a store may have linked it, in the kernel's sense.
     pub is_linked: bool,
+    /// Whether its absent cells may hold anything, since other code has run.
+    pub is_loosened: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -165,7 +167,7 @@ impl<'p> Machine<'p> {
         else {
             return None;
         };
-        let born = object.born;
+        let born = Some(object.born).filter(|_| !object.is_loosened)?;
         let value = match *fill {
             Fill::Value(value) => value,
             Fill::Text(text) => {
@@ -191,7 +193,7 @@ impl<'p> Machine<'p> {
             born,
             cells: SmallVec::new(),
             rewrite: None,
-            is_linked: false,
+            is_linked: false, is_loosened: false,
         });
         self.path.objects.len() as ObjectId - 1
     }
@@ -265,6 +267,7 @@ impl<'p> Machine<'p> {
         let source = match (rewrite, &object.kind) {
             (Some((.., source)), _) | (None, &Kind::Witness { source, .. }) => source,
             (None, Kind::Statics) => Source::Entry,
+_ if object.is_loosened => Source::Entry,
             (None, Kind::Frame(0)) if self.starts_at_head() => Source::Entry,
             _ => {
                 return Datum {

@@ -6,6 +6,7 @@ mod control;
 mod heap;
 mod ops;
 mod outside;
+mod start;
 mod trace;
 
 use std::rc::Rc;
@@ -37,6 +38,9 @@ pub enum Start {
     Head,
     /// At the entry of the head's method, or of one that calls it.
     Entry(MethodId),
+    /// In a constructor, after which the head's method is called on the new object. No certificate
+    /// can start so.
+    Constructor(MethodId),
 }
 
 pub struct Machine<'p> {
@@ -49,6 +53,8 @@ pub struct Machine<'p> {
     pub start: Start,
     /// The answers to give at each site on each round, where the plan is silent.
     pub advice: FxHashMap<Site, Vec<bool>>,
+    /// Whether any path has come to the head since this was last cleared.
+    pub has_reached_head: bool,
     /// The methods whose calls lead to the head.
     leading: Vec<Name>,
     plan: Vec<bool>,
@@ -122,6 +128,7 @@ impl<'p> Machine<'p> {
             cycle,
             start: Start::Head,
             advice: FxHashMap::default(),
+            has_reached_head: false,
             leading,
             plan: Vec::new(),
             routes: FxHashMap::default(),
