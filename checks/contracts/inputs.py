@@ -28,7 +28,9 @@ def argument(random: Random, type_name: str) -> Argument:
         case "SeekOrigin":
             return random.randrange(3)
         case "Stream":
-            return stream(some_bytes(random), random.choice([1, 2, 100]), random.choice([0, 0, 1, 5]))
+            return stream(
+                some_bytes(random), random.choice([1, 2, 100]), random.choice([0, 0, 1, 5])
+            )
         case "Socket":
             return Thing(type_name, fields={"incoming": stream(some_bytes(random), 100)})
         case "XmlReader":
@@ -63,7 +65,9 @@ def document(random: Random) -> Thing:
     kinds, empties = zip((0, 0), *reversed(nodes), strict=True)
     columns = {"kinds": kinds, "empties": empties, "attributeCounts": [0] * len(kinds)}
     reader = Thing("System.Xml.XmlReader")
-    reader.fields |= {name: Thing.holding("System.Object", items) for name, items in columns.items()}
+    reader.fields |= {
+        name: Thing.holding("System.Object", items) for name, items in columns.items()
+    }
     reader.fields |= {"left": len(nodes), "kind": ELEMENT, "isEmpty": nodes[0][1]}
     reader.fields |= {"depth": 0, "attributesLeft": 0}
     return reader

@@ -213,7 +213,9 @@ class Frame:
             case "is", [source, kind]:
                 value = self.operand(source)
                 if isinstance(value, Object):
-                    return int(kind in [value.kind, *self.run.program.supertypes.get(value.kind, [])])
+                    return int(
+                        kind in [value.kind, *self.run.program.supertypes.get(value.kind, [])]
+                    )
                 return 0 if value is None else UNKNOWN
             case "load", [place]:
                 holder, key = self.address(place)
@@ -226,7 +228,9 @@ class Frame:
                 filled = UNKNOWN if fill is None else self.operand(fill)
                 return Object(kind, {LENGTH: self.operand(length)}, filled)
             case "new_text", [kind, text]:
-                return instantiate(Thing.holding(kind, memoryview(text.encode("utf-16-le")).cast("H")))
+                return instantiate(
+                    Thing.holding(kind, memoryview(text.encode("utf-16-le")).cast("H"))
+                )
             case "call", [callee, arguments]:
                 return self.run.call(callee, [self.operand(argument) for argument in arguments])
             case "outside", ["call" | "input" | "anything", _, [_, *_]]:
@@ -296,7 +300,9 @@ class Frame:
         match tagged(place):
             case "element", [local, index] if self.operand(index) is UNKNOWN:
                 holder = self.object(self.locals.get(local))
-                holder.cells = {key: old for key, old in holder.cells.items() if isinstance(key, str)}
+                holder.cells = {
+                    key: old for key, old in holder.cells.items() if isinstance(key, str)
+                }
                 holder.fill = UNKNOWN
             case _:
                 holder, key = self.address(place)

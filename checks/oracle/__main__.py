@@ -43,7 +43,9 @@ class Trial:
 
 def output_of(folder: Path, name: str, *arguments: str) -> Any:
     command = [str(tool(name)), *arguments, "--format", "json"]
-    return json.loads(subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=True).stdout)
+    return json.loads(
+        subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=True).stdout
+    )
 
 
 def trials(programs: dict[str, Program], folder: Path, tally: Counter[str]) -> Iterator[Trial]:
@@ -59,7 +61,9 @@ def trials(programs: dict[str, Program], folder: Path, tally: Counter[str]) -> I
             arguments = random_arguments(random, programs[name].parameters)
             yield Trial(programs[name], Job(name, "Run", arguments), lines)
     for finding in report["findings"]:
-        certificate = output_of(folder, "prg-verify", "show", "out/" + finding["derivation"]["artifact"])
+        certificate = output_of(
+            folder, "prg-verify", "show", "out/" + finding["derivation"]["artifact"]
+        )
         witness = certificate["body"]["witness"]
         owner, method, _ = split_handle(witness["entry"])
         yield Trial(programs[owner], Job(owner, method, witness_arguments(witness)), None)
@@ -81,7 +85,9 @@ def check_batch(numbers: range, folder: Path, tally: Counter[str]) -> None:
     for trial, outcome in zip(batch, outcomes, strict=True):
         if (fault := trial.fault(outcome)) and trial.program.name not in reported:
             reported.add(trial.program.name)
-            print(f"{trial.program.name}: {fault}\n{trial.program.text()}on {trial.job.arguments}\n")
+            print(
+                f"{trial.program.name}: {fault}\n{trial.program.text()}on {trial.job.arguments}\n"
+            )
     tally["disagreements"] += len(reported)
 
 

@@ -58,8 +58,12 @@ class Generator:
         parameters = [name for name in vocabulary.PARAMETERS if name in words]
         declared = ", ".join(f"{vocabulary.PARAMETERS[name]} {name}" for name in parameters)
         others = "".join(f", {name}" for name in parameters if name not in ("a", "b"))
-        members = [line.replace("$parameters", declared).replace("$others", others) for line in members]
-        return Program(name, block(f"public class {name}", ["public int Field;", *members]), parameters)
+        members = [
+            line.replace("$parameters", declared).replace("$others", others) for line in members
+        ]
+        return Program(
+            name, block(f"public class {name}", ["public int Field;", *members]), parameters
+        )
 
     def looping_method(self) -> list[str]:
         body = ["int total = 0;", "var pair = new Pair();"]
@@ -75,12 +79,19 @@ class Generator:
         members = []
         for name, callee in zip(names, reversed(names), strict=True):
             first, second = (
-                self.fill(f"{callee}({self.random.choice(vocabulary.ARGUMENTS)}$others)") for _ in range(2)
+                self.fill(f"{callee}({self.random.choice(vocabulary.ARGUMENTS)}$others)")
+                for _ in range(2)
             )
             body = [self.fill(f"if ({self.random.choice(vocabulary.BASE_CASES)}) return 0;")]
-            body += self.random.choice([[], [], [f"if (b > 0) return {second};"], [f"if (a < b) {second};"]])
+            body += self.random.choice(
+                [[], [], [f"if (b > 0) return {second};"], [f"if (a < b) {second};"]]
+            )
             body.append(f"return {first};")
-            members += [f"public int {name}($parameters) {{ /*enter*/", *indent(body), "/*leave*/ }"]
+            members += [
+                f"public int {name}($parameters) {{ /*enter*/",
+                *indent(body),
+                "/*leave*/ }",
+            ]
         return members
 
     def loop(self, n_levels_left: int) -> list[str]:
@@ -95,7 +106,10 @@ class Generator:
             case 1:
                 header, body = "while (true)", [f"if (!({guard})) break;", *body]
             case 2 if re.fullmatch(r"(?!if|checked)[^;{]+;", step):
-                header, body = f"for (; {guard}; {step[:-1]})", self.noise() + self.placed("", other_step)
+                header, body = (
+                    f"for (; {guard}; {step[:-1]})",
+                    self.noise() + self.placed("", other_step),
+                )
             case 3:
                 return self.goto_loop(guard, inner, body)
             case _:
@@ -105,7 +119,10 @@ class Generator:
     def goto_loop(self, guard: str, inner: list[str], body: list[str]) -> list[str]:
         self.n_labels += 1
         again, done = f"again{self.n_labels}", f"done{self.n_labels}"
-        body = [line.replace("continue;", f"goto {again};").replace("break;", f"goto {done};") for line in body]
+        body = [
+            line.replace("continue;", f"goto {again};").replace("break;", f"goto {done};")
+            for line in body
+        ]
         start = [f"/*start*/ {again}: /*pass*/", f"if (!({guard})) goto {done};"]
         return [*start, *block("", inner + body), f"goto {again};", f"{done}: ;"]
 
