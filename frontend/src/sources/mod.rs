@@ -145,19 +145,24 @@ fn syntax_problem(symbols: &Symbols, id: FileId) -> Option<Problem> {
             "is not text, or is UTF-16 with no byte order mark (name its encoding with --encoding)";
         return Some(Failure::new(ProblemKind::NotText, message).at(file.path.clone()));
     }
-    let message = if file.outline.has_unpaired_brace {
+    let line = file.span(TextRange::new(offset, offset)).line;
+    let message = if file
+        .lines()
+        .range(file.text(), line)?
+        .of(file.text())
+        .contains('\u{FFFD}')
+    {
+        "has bytes that did not decode (name its encoding with --encoding)"
+    } else if file.outline.has_unpaired_brace {
         "has braces that do not pair up, so none of its code was analysed"
     } else {
         "has text that is not C#, and the code around it was not analysed"
     };
-    let line = Some(file.span(TextRange::new(offset, offset)).line);
-    Some(
-        Failure {
-            line,
-            ..Failure::new(ProblemKind::Syntax, message)
-        }
-        .at(file.path.clone()),
-    )
+    let failure = Failure {
+        line: Some(line),
+        ..Failure::new(ProblemKind::Syntax, message)
+    };
+    Some(failure.at(file.path.clone()))
 }
 
 /// To the token pass any text is top-level statements, so these few are parsed at once.

@@ -6,7 +6,7 @@ use super::table::{GLOBAL, SYSTEM};
 use super::visibility::Distance;
 use super::{FileId, Meanings, MemberId, NamespaceId, Primitive, Symbols, Ty, TypeId};
 use crate::syntax::{Modifiers, TypeKind};
-use crate::workspace::{IMPLICIT_USINGS, LOOSE};
+use crate::workspace::IMPLICIT_USINGS;
 
 /// How many base types a nested type is looked for in. It ends a cycle of them, too.
 const MAX_BASES: usize = 64;
@@ -358,7 +358,7 @@ impl Symbols {
         ))
     }
 
-    /// A file with no project may count on the SDK's implicit usings, and a pasted one on any.
+    /// A file without all of its project may count on the SDK's implicit usings, and a pasted one on any.
     fn in_assumed_usings(&self, query: Query) -> Lookup {
         if query.context.is_in_using {
             return None;
@@ -394,7 +394,7 @@ impl Symbols {
                 .scopes
                 .iter()
                 .all(|scope| scope.usings.is_empty())
-                || (file.project == LOOSE && is_implicit()))
+                || (!self.projects[file.project.index()].is_whole && is_implicit()))
     }
 }
 

@@ -9,6 +9,7 @@ use crate::syntax::Modifiers;
 use crate::workspace::{CATALOGUE, Project, ProjectId, ProjectSet};
 
 pub(super) struct ProjectView {
+    pub is_whole: bool,
     references: Vec<ProjectId>,
     /// The projects that it refers to, directly or not.
     reached: OnceLock<ProjectSet>,
@@ -35,6 +36,7 @@ pub(super) enum Distance {
 impl ProjectView {
     pub fn all(projects: &[Project], files: &[File]) -> Vec<Self> {
         let view = |project: &Project| Self {
+            is_whole: project.is_whole,
             references: project.references.clone(),
             reached: OnceLock::new(),
             global_using_files: Vec::new(),

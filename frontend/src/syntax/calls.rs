@@ -46,10 +46,14 @@ struct Scanner<'a> {
     is_partial: bool,
     /// The names that can be called, each with whether it is an extension method's.
     names: FxHashMap<&'a str, bool>,
-    has_operators: bool,
+    filter: Filter,
     /// The variables that hold the type, or a collection of it.
     own_variables: FxHashSet<&'a str>,
 }
+
+/// Rules out most tokens by their length and their first byte, before any is hashed.
+#[derive(Default)]
+struct Filter([u64; 32]);
 
 /// Fills in the outline's candidates, and the calls of its partial types.
 pub(super) fn find_recursion(tokens: &Tokens, outline: &mut Outline) {
@@ -64,7 +68,7 @@ pub(super) fn find_recursion(tokens: &Tokens, outline: &mut Outline) {
             type_name: declaration.name_in(tokens.source),
             is_partial,
             names: FxHashMap::default(),
-            has_operators: false,
+            filter: Filter::default(),
             own_variables: FxHashSet::default(),
         }
         .scan(members);
@@ -110,6 +114,22 @@ impl CallGraph {
     }
 }
 
+impl Filter {
+    fn add(&mut self, token: &str) {
+        let (index, bit) = Self::place(token.as_bytes());
+        self.0[index] |= bit;
+    }
+
+    fn may_hold(&self, token: &[u8]) -> bool {
+        let (index, bit) = Self::place(token);
+        self.0[index] & bit != 0
+    }
+
+    fn place(token: &[u8]) -> (usize, u64) {
+        (token.len() % 32, 1 << (token.first().unwrap_or(&0) % 64))
+    }
+}
+
 impl Caller {
     fn takes(&self, call: &Call) -> bool {
         call.is_write == (self.part == Part::Setter) && self.n_arguments.contains(&call.n_arguments)
@@ -129,11 +149,13 @@ fn is_callable(member: &Member) -> bool {
 impl<'a> Scanner<'a> {
     fn scan(mut self, members: &[(u32, &Member)]) -> CallGraph {
         let source = self.tokens.source;
+        self.filter.add(self.type_name);
+        self.filter.add("var");
         for (_, member) in members {
             if is_callable(member) {
                 *self.names.entry(member.name_in(source)).or_default() |=
                     member.is(Modifiers::EXTENSION);
-                self.has_operators |= member.kind == MemberKind::Operator;
+                self.filter.add(member.name.of(source));
             }
             if self.names_type(member.result) {
                 self.own_variables.insert(member.name_in(source));
@@ -192,6 +214,14 @@ impl<'a> Scanner<'a> {
         let first = tokens.at_offset(member.name.end);
         let rest = tokens.list.iter().enumerate().skip(first);
         for (at, token) in rest.take_while(|(_, token)| token.range.start < code.end) {
+            let is_call =
+                self.is_partial && matches!(tokens.kind(at + 1), Kind::OpenParen | Kind::Less);
+            if !self.filter.may_hold(
+                &tokens.source.as_bytes()[token.range.start as usize..token.range.end as usize],
+            ) && !is_call
+            {
+                continue;
+            }
             let is_code = token.range.start >= code.start;
             match token.kind {
                 Kind::Word => {
@@ -202,7 +232,9 @@ impl<'a> Scanner<'a> {
                     }
                 }
                 Kind::Operator | Kind::Less | Kind::Greater | Kind::Star
-                    if is_code && self.has_operators && self.is_own_operand(at) =>
+                    if is_code
+                        && self.names.contains_key(tokens.text(at))
+                        && self.is_own_operand(at) =>
                 {
                     calls.push(Call::new(tokens.text(at), false, UNCALLED));
                 }

@@ -102,7 +102,7 @@ impl Lexer<'_> {
                 b'#' => directive(at).max(at + 1),
                 0x80.. => match self.blank_length(at) {
                     Some(length) => at + length,
-                    None => self.word(at, at + 1),
+                    None => self.word(at, at),
                 },
                 _ => {
                     let (kind, length) = operator(&self.bytes[at..]);
@@ -166,6 +166,10 @@ impl Lexer<'_> {
             }
             if self.byte(at).is_ascii() || self.blank_length(at).is_some() {
                 return self.push(Kind::Word, start, at);
+            }
+            // Two names that did not decode could look the same.
+            if self.bytes[at..].starts_with("\u{FFFD}".as_bytes()) {
+                self.fail(at);
             }
             at += 1;
         }

@@ -21,7 +21,12 @@ pub(super) fn find_loops(tokens: &Tokens, is_active: bool, sites: &mut Vec<LoopS
     let mut tails = Vec::new();
     let mut has_goto = false;
     for (at, token) in tokens.list.iter().enumerate() {
-        if token.kind != Kind::Word || token.range.end - token.range.start > 5 {
+        // One test that nearly always fails is cheaper than several that cannot be predicted.
+        let initial = tokens.source.as_bytes()[token.range.start as usize];
+        let length = token.range.end - token.range.start;
+        // The initials of `do`, `for`, `goto` and `while`, by length.
+        let keyword_initial = b"\0\0dfgw\0"[length.min(6) as usize];
+        if initial != keyword_initial {
             continue;
         }
         match token.range.of(tokens.source) {

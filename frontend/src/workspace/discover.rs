@@ -1,6 +1,6 @@
 //! Turns the inputs into one ordered list of files, and the projects that they are read with.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
@@ -111,12 +111,35 @@ impl Finder {
         self.walker.walk(folders, &mut self.listing);
         // A project that was merely found only says how to read the files that were asked for.
         let mut found = std::mem::take(&mut self.listing.projects);
+        found.extend(self.projects_around(inputs));
+        found.sort();
+        found.dedup();
         found.retain(|path| !self.projects.contains_key(path));
         for (path, mut failure) in self.read_projects(found) {
             failure.kind = ProblemKind::IgnoredProject;
             self.listing.failures.push((path, failure));
         }
         Ok(())
+    }
+
+    /// For each input, the projects in the nearest folder above it that holds any, up to the root.
+    fn projects_around(&self, inputs: &[PathBuf]) -> Vec<PathBuf> {
+        let mut seen = BTreeSet::new();
+        let projects_in = |folder: &Path| {
+            let paths = folder.read_dir().ok()?.flatten().map(|entry| entry.path());
+            let projects: Vec<_> = paths.filter(|path| has_extension(path, "csproj")).collect();
+            (!projects.is_empty()).then_some(projects)
+        };
+        let parts = inputs
+            .iter()
+            .filter(|input| has_extension(input, "cs") || input.is_dir());
+        let nearest = parts.filter_map(|input| {
+            let mut above = input
+                .ancestors()
+                .take_while(|above| above.starts_with(&self.root) && seen.insert(*above));
+            above.find_map(projects_in)
+        });
+        nearest.flatten().collect()
     }
 
     fn add_source(&mut self, path: PathBuf) {
@@ -203,6 +226,14 @@ impl Finder {
             ..
         } = self;
         let project_files: Vec<_> = projects.into_iter().collect();
+        let is_named = |path: &Path| {
+            let is_input = |above| {
+                inputs
+                    .binary_search_by(|input| input.as_path().cmp(above))
+                    .is_ok()
+            };
+            path.ancestors().any(is_input)
+        };
         let mut projects = Project::built_in(defines);
         let n_built_in = projects.len();
         let id = |index: usize| ProjectId((n_built_in + index) as u32);
@@ -229,6 +260,7 @@ impl Finder {
                         .map(|using| format!("global using {using};\n"))
                         .collect(),
                     is_checked: file.is_checked,
+                    is_whole: file.is_asked_for || is_named(path),
                     references: file
                         .references
                         .iter()
@@ -251,12 +283,7 @@ impl Finder {
             },
         ) in listing.sources.into_iter().zip(memberships)
         {
-            let is_named = path.ancestors().any(|above| {
-                inputs
-                    .binary_search_by(|input| input.as_path().cmp(above))
-                    .is_ok()
-            });
-            if !is_named
+            if !is_named(&path)
                 && !compiled_by
                     .iter()
                     .any(|&project| project_files[project].1.is_asked_for)

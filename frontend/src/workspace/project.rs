@@ -20,6 +20,8 @@ pub(crate) struct Project {
     /// The `global using` directives that a build would generate, as C#.
     pub usings: String,
     pub is_checked: bool,
+    /// Whether all its files are read, so that all its global usings are known.
+    pub is_whole: bool,
     pub references: Vec<ProjectId>,
 }
 
@@ -42,6 +44,7 @@ impl Project {
             defines,
             usings,
             is_checked: false,
+            is_whole: false,
             references: Vec::new(),
         };
         let usings = crate::catalogue::IMPLICIT_USINGS

@@ -173,3 +173,19 @@ fn a_malformed_project_fails_the_run_only_if_it_was_named() {
     assert_eq!(problems(&sources), ["P.csproj:2 IgnoredProject"]);
     assert_eq!(paths(&sources), ["a.cs"]);
 }
+
+#[test]
+fn part_of_a_project_is_read_with_its_settings() {
+    let project = sdk("<PropertyGroup><DefineConstants>ON</DefineConstants></PropertyGroup>");
+    let code = "using Other;\n#if ON\nclass C { Stream f; }\n#endif";
+    let files = [
+        ("P/P.csproj", &*project),
+        ("P/usings.cs", "global using System.IO;"),
+        ("P/Sub/a.cs", code),
+    ];
+    for input in ["P/Sub", "P/Sub/a.cs"] {
+        let sources = read_inputs(&files, &[input]);
+        assert_eq!(paths(&sources), ["P/Sub/a.cs"]);
+        assert_eq!(type_of(&sources, "f"), "System.IO.Stream");
+    }
+}

@@ -1,11 +1,13 @@
 //! End-to-end tests, in one program so that they link once.
 
+mod bad_files;
 mod baseline;
 mod bundle;
 mod cases;
 mod command_line;
 mod formats;
 mod ownir;
+mod real_files;
 mod samples;
 mod selection;
 mod stability;
