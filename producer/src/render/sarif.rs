@@ -56,7 +56,8 @@ pub fn log(report: &Report) -> serde_json::Result<Vec<u8>> {
         "semanticVersion": VERSION,
         "rules": RULES.map(rule),
     });
-    super::json(&Log {
+    // Indenting so deep a tree would more than double its size.
+    let mut bytes = serde_json::to_vec(&Log {
         schema: "https://json.schemastore.org/sarif-2.1.0.json",
         version: "2.1.0",
         runs: [Run {
@@ -65,7 +66,9 @@ pub fn log(report: &Report) -> serde_json::Result<Vec<u8>> {
             column_kind: "utf16CodeUnits",
             results: report,
         }],
-    })
+    })?;
+    bytes.push(b'\n');
+    Ok(bytes)
 }
 
 /// A rule's page starts with its title, and then a paragraph that says what it reports.

@@ -25,6 +25,9 @@ function make(tag, properties, ...children) {
 const code = (text) => make("code", {}, text);
 const pill = (tone, text = tone) => make("span", { className: `pill ${tone}` }, text);
 const cells = (...contents) => make("tr", {}, contents.map((it) => make("td", {}, it)));
+const list = (tag, items) => make(tag, {}, items.map((item) => make("li", {}, item)));
+const box = (title, className, ...content) =>
+  make("div", { className: `box ${className}` }, make("h3", {}, title), ...content);
 const place = ({ path, line }) => (line ? `${path}:${line}` : path);
 const link = (finding) => `#findings/${finding.fingerprint}`;
 const number = (count) => count.toLocaleString("en");
@@ -34,11 +37,11 @@ const matcher = (input) => {
 };
 
 /** Shows one page of the items at a time, so that the cost of a view does not grow with the run. */
-function paginate(items, list, pager, render, start = 0) {
+function paginate(items, holder, pager, render, start = 0) {
   const end = Math.min(start + PAGE_SIZE, items.length);
   const turn = (label, to, disabled) =>
-    make("button", { disabled, onclick: () => paginate(items, list, pager, render, to) }, label);
-  list.replaceChildren(...items.slice(start, end).map(render));
+    make("button", { disabled, onclick: () => paginate(items, holder, pager, render, to) }, label);
+  holder.replaceChildren(...items.slice(start, end).map(render));
   if (items.length <= PAGE_SIZE) {
     pager.replaceChildren(items.length ? "" : "None.");
     return;
@@ -104,17 +107,15 @@ function showFinding(finding) {
     make("p", { className: "quiet" }, code(place(finding))),
     make("p", {}, finding.message),
     finding.suppression == null ? "" : make("p", {}, `Suppressed: ${finding.suppression}`),
-    make("div", { className: "columns" }, drawing, facts(finding, steps, button)));
+    make("div", { className: "columns" }, drawing, walk(finding, steps, button), grounds(finding)));
   drawCycle(drawing, steps);
   select(0);
   listFindings();
   byId("finding-list").scrollTop = scrollTop;
 }
 
-function facts(finding, steps, button) {
-  const box = (title, className, ...content) =>
-    make("div", { className: `box ${className}` }, make("h3", {}, title), ...content);
-  const list = (tag, items) => make(tag, {}, items.map((item) => make("li", {}, item)));
+/** The steps and the state, which stay in sight beside the source. */
+function walk(finding, steps, button) {
   for (const step of steps) {
     step.item = make("li", { style: `padding-left: ${Math.min(step.depth, 6) * 16}px` }, button(step));
   }
@@ -123,9 +124,13 @@ function facts(finding, steps, button) {
     make("button", { id: "next-step", onclick: () => moveStep(1) }, "Next"),
     "or press j and k");
   const state = finding.state.length ? finding.state.map(code) : ["any state"];
-  return make("div", { style: "align-self: stretch" },
+  return make("div", { className: "walk" },
     box("The cycle", "steps", make("ol", {}, steps.map((step) => step.item)), controls),
-    box("It repeats in this state", "state", list("ul", state)),
+    box("It repeats in this state", "state", list("ul", state)));
+}
+
+function grounds(finding) {
+  return make("div", { className: "grounds" },
     box("Assumptions", "assumptions", list("ul", finding.assumptions)),
     box("Rule chain", "rules", list("ol", finding.rules.map(code))),
     box("Certificate", "certificate",
