@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use prg_schema::facts::{BlockId, Exit, Local, Name, Operand, Origin, Test};
 
 use super::choice::{Question, Ways};
-use super::heap::{Fill, Kind, Value};
+use super::heap::{Fill, Kind, Source, Value};
 use super::trace::{Arrival, CONSTANT, Datum, Event};
 use super::{Frame, Machine, Step, Stop};
 use crate::search::library::MethodId;
