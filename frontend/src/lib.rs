@@ -3,8 +3,13 @@
 //!
 //! This crate never decides a verdict.
 
+mod ast;
+mod bind;
 pub mod catalogue;
 pub mod declared;
+mod listing;
+mod lower;
+mod memo;
 pub mod ownir;
 mod program;
 mod sources;
@@ -12,6 +17,7 @@ pub mod symbols;
 pub mod syntax;
 pub mod workspace;
 
+pub use listing::Listing;
 pub use program::CSharpProgram;
 pub use sources::{Sites, Sources, Suppression, SuppressionKind, load};
 pub use workspace::Options;

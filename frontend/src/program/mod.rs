@@ -1,61 +1,244 @@
 //! C# sources as a [`Program`]: each unit is lowered when it is first asked for.
-#![allow(unused_variables)]
+
+mod classes;
+mod usage;
+
+use std::collections::BTreeMap;
 
 use prg_schema::certificate::Head;
 use prg_schema::digest::Digest;
-use prg_schema::facts::{Class, Facts, Name};
+use prg_schema::facts::{Class, Facts, Name, Op, Type};
 use prg_schema::program::{FieldHints, Program, Unit};
 use prg_schema::report::SkipReason;
+use rayon::prelude::*;
 
 use crate::Sources;
-use crate::symbols::CodeId;
-use crate::syntax::LoopSite;
+use crate::bind::Binder;
+use crate::lower::{self, NESTED_MARKER, Shared, Synthesized};
+use crate::memo::Memo;
+use crate::symbols::{CodeId, Symbols};
+use crate::syntax::{LoopSite, Modifiers};
 
 pub struct CSharpProgram {
     pub sources: Sources,
+    shared: Shared,
+    lowered: Memo<CodeId, Result<Vec<Unit>, SkipReason>>,
+    by_name: Memo<Name, Option<Entry>>,
+    classes: Memo<Name, Option<Class>>,
+    fields: Memo<Name, FieldHints>,
+}
+
+/// Where the unit of some name is kept.
+enum Entry {
+    Lowered(CodeId, usize),
+    Here(Box<Unit>),
 }
 
 impl CSharpProgram {
     pub fn new(sources: Sources) -> Self {
-        Self { sources }
+        Self {
+            sources,
+            shared: Shared::default(),
+            lowered: Memo::default(),
+            by_name: Memo::default(),
+            classes: Memo::default(),
+            fields: Memo::default(),
+        }
     }
 
     /// The unit and the loop that an active loop of this code became.
     pub fn loop_head(&self, code: CodeId, site: &LoopSite) -> Result<Head, SkipReason> {
-        Err(SkipReason::SyntaxError)
+        let keyword = self.symbols().file(code.member.file).span(site.keyword);
+        let head = self.units_of(code)?.iter().find_map(|unit| {
+            let headers = &unit.source.as_ref()?.loops;
+            let index = headers.binary_search_by_key(&(keyword.line, keyword.column), |header| {
+                (header.line, header.column)
+            });
+            Some(Head {
+                method: unit.method.name.clone(),
+                loop_index: Some(index.ok()? as u32),
+            })
+        });
+        // No path leads to it.
+        head.ok_or(SkipReason::InactiveCode)
     }
 
     /// The unit of this code, then those of its local functions and of its lambdas that have loops.
     pub fn units_of(&self, code: CodeId) -> Result<&[Unit], SkipReason> {
-        Err(SkipReason::SyntaxError)
+        let units = self.lowered.get_or_init(code, || {
+            lower::lower_code(self.symbols(), &self.shared, code)
+        });
+        units.as_deref().map_err(|&reason| reason)
+    }
+
+    /// Every piece of code in the analysed sources.
+    pub fn all_code(&self) -> Vec<CodeId> {
+        let symbols = self.symbols();
+        let types = symbols
+            .types()
+            .filter(|&id| !symbols.definition(id).is_catalogue);
+        let members = types
+            .flat_map(|id| symbols.members(id))
+            .filter(|&&member| !symbols.member(member).is(Modifiers::CONST));
+        members
+            .flat_map(|&member| {
+                symbols
+                    .member(member)
+                    .parts()
+                    .map(move |part| CodeId { member, part })
+            })
+            .collect()
     }
 
     /// Every unit of the analysed code, with all that those name.
     pub fn all_facts(&self) -> Facts {
-        Facts::default()
+        let code = self.all_code();
+        let mut pending: Vec<&Unit> = code
+            .par_iter()
+            .flat_map_iter(|&code| self.units_of(code).unwrap_or_default())
+            .collect();
+        let (mut methods, mut class_names) = (BTreeMap::new(), Vec::new());
+        while let Some(Unit { method, .. }) = pending.pop() {
+            if methods.insert(&method.name, method).is_some() {
+                continue;
+            }
+            class_names.extend(method.locals.iter().filter_map(|ty| {
+                if let Type::Ref(class) = ty {
+                    Some(class.clone())
+                } else {
+                    None
+                }
+            }));
+            for op in method.blocks.iter().flat_map(|block| &block.ops) {
+                match op {
+                    Op::Call(_, callee, _) if !methods.contains_key(callee) => {
+                        pending.extend(self.method(callee))
+                    }
+                    Op::Is(_, _, class)
+                    | Op::New(_, class)
+                    | Op::NewArray(_, class, ..)
+                    | Op::NewText(_, class, _)
+                    | Op::Require(_, class) => {
+                        class_names.push(class.clone());
+                    }
+                    _ => {}
+                }
+            }
+        }
+        // A witness can hold an object of any class that a named one stands for.
+        let symbols = self.symbols();
+        class_names.extend(symbols.types().map(|id| symbols.type_handle(id).clone()));
+        class_names.push(prg_schema::program::ANY_CLASS.into());
+        let mut classes = BTreeMap::new();
+        while let Some(name) = class_names.pop() {
+            if let (false, Some(class)) = (classes.contains_key(&name), self.class(&name)) {
+                class_names.extend(
+                    class
+                        .supertypes
+                        .iter()
+                        .cloned()
+                        .chain(self.classes_of(&name)),
+                );
+                classes.insert(name, class.clone());
+            }
+        }
+        Facts {
+            methods: methods.into_values().cloned().collect(),
+            classes: classes.into_values().collect(),
+        }
+    }
+
+    fn symbols(&self) -> &Symbols {
+        &self.sources.symbols
+    }
+
+    fn binder(&self) -> Binder<'_> {
+        Binder {
+            symbols: self.symbols(),
+        }
+    }
+
+    /// The code that a unit, or the function nested in it, was lowered from.
+    fn code_named(&self, name: &str) -> Option<CodeId> {
+        self.symbols().code_by_handle(
+            name.split_once(NESTED_MARKER)
+                .map_or(name, |(code, _)| code),
+        )
+    }
+
+    fn entry(&self, name: &str) -> Option<Entry> {
+        let unit = match Synthesized::from_handle(self.symbols(), name) {
+            Some(synthesized) => {
+                lower::lower_synthesized(self.symbols(), &self.shared, synthesized)
+            }
+            None => {
+                let code = self.code_named(name)?;
+                if let Ok(units) = self.units_of(code) {
+                    return Some(Entry::Lowered(
+                        code,
+                        units.iter().position(|unit| &*unit.method.name == name)?,
+                    ));
+                }
+                lower::opaque_unit(self.symbols(), &self.shared, code)
+                    .filter(|unit| &*unit.method.name == name)
+            }
+        };
+        unit.map(|unit| Entry::Here(Box::new(unit)))
     }
 }
 
 impl Program for CSharpProgram {
     fn method(&self, name: &str) -> Option<&Unit> {
-        None
+        match self
+            .by_name
+            .get_or_init_named(name, || self.entry(name))
+            .as_ref()?
+        {
+            Entry::Lowered(code, index) => self.units_of(*code).ok()?.get(*index),
+            Entry::Here(unit) => Some(unit),
+        }
     }
+
+    fn owner(&self, method: &str) -> Option<Name> {
+        let id = match Synthesized::from_handle(self.symbols(), method) {
+            Some(Synthesized::Dispatch(..)) => return None,
+            Some(synthesized) => synthesized.owner(),
+            None => self.symbols().owner(self.code_named(method)?.member),
+        };
+        Some(self.symbols().type_handle(id).clone())
+    }
+
     fn class(&self, name: &str) -> Option<&Class> {
-        None
+        self.classes
+            .get_or_init_named(name, || classes::class(self.binder(), name))
+            .as_ref()
     }
+
     fn classes_of(&self, name: &str) -> Vec<Name> {
-        Vec::new()
+        classes::classes_of(self.binder(), name)
     }
+
     fn callers(&self, method: &str) -> Option<Vec<Name>> {
-        None
+        usage::callers(self, method)
     }
+
     fn writers(&self, field: &str) -> Option<Vec<Name>> {
-        None
+        usage::writers(self, field)
     }
+
     fn field(&self, name: &str) -> FieldHints {
-        FieldHints::default()
+        self.fields
+            .get_or_init_named(name, || {
+                usage::field_hints(self.binder(), name).unwrap_or_default()
+            })
+            .clone()
     }
+
     fn file_digest(&self, path: &str) -> Option<Digest> {
-        None
+        Some(
+            self.symbols()
+                .file(self.symbols().file_by_path(path)?)
+                .digest(),
+        )
     }
 }

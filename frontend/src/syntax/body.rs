@@ -132,6 +132,10 @@ impl<'a> Body<'a> {
         self.source_offset(node.start_byte())
     }
 
+    pub fn range(&self, node: Node<'_>) -> TextRange {
+        TextRange::new(self.offset(node), self.source_offset(node.end_byte()))
+    }
+
     pub fn span(&self, node: Node<'_>) -> Span {
         self.span_between(node, node)
     }

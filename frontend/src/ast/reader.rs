@@ -1,0 +1,352 @@
+//! Walks the parser's tree once, and takes the census of variables on the way.
+
+use prg_schema::facts::Effect;
+use prg_schema::report::SkipReason;
+use smallvec::SmallVec;
+use tree_sitter::{Node, TreeCursor};
+
+use super::{Census, ChainedCall, Function, FunctionBody, Parameter, Tree, with_stack};
+use crate::catalogue::conventions::{Access, OutsideMember};
+use crate::symbols::RefKind;
+use crate::syntax::{Body, TextRange};
+
+/// How deeply statements, expressions and patterns may nest. A chain of `else if` is flat.
+const MAX_DEPTH: u32 = 1_000;
+
+pub(super) type Nodes<'t> = SmallVec<[Node<'t>; 8]>;
+
+/// Reads a parsed body. `text` is that of its whole file.
+pub(crate) fn read<'a>(body: &Body<'_>, text: &'a str) -> Result<Tree<'a>, SkipReason> {
+    let mut reader = Reader {
+        body,
+        text,
+        cursor: body.root().walk(),
+        depth: 0,
+        is_too_deep: false,
+        n_assignments: 0,
+        census: Census::default(),
+        open: Vec::new(),
+        local_functions: Vec::new(),
+        escaping: Vec::new(),
+    };
+    let chained = body.constructor_initializer().map(|node| ChainedCall {
+        is_base: !reader.has_token(node, "this"),
+        arguments: reader.arguments_in(node),
+        range: reader.range(node),
+    });
+    let body = reader.function_body(body.root());
+    if reader.is_too_deep {
+        return Err(SkipReason::TooLarge);
+    }
+    Ok(Tree {
+        body,
+        chained,
+        census: reader.finish(),
+    })
+}
+
+pub(super) struct Reader<'a, 't> {
+    body: &'t Body<'t>,
+    text: &'a str,
+    cursor: TreeCursor<'t>,
+    depth: u32,
+    is_too_deep: bool,
+    pub n_assignments: u32,
+    census: Census<'a>,
+    /// The functions that the reader is in, from the outermost on.
+    open: Vec<OpenFunction<'a>>,
+    local_functions: Vec<&'a str>,
+    /// The names that a lambda uses, or that are used without being called.
+    escaping: Vec<&'a str>,
+}
+
+#[derive(Default)]
+pub(super) struct OpenFunction<'a> {
+    /// Its variables that are in scope.
+    declared: Vec<&'a str>,
+    /// Each use of another name, and whether that writes it.
+    free: Vec<(&'a str, bool)>,
+    pub is_iterator: bool,
+    pub has_loop: bool,
+    pub has_effects: bool,
+}
+
+impl<'a, 't> Reader<'a, 't> {
+    pub fn range(&self, node: Node<'t>) -> TextRange {
+        self.body.range(node)
+    }
+
+    pub fn between(&self, first: Node<'t>, last: Node<'t>) -> TextRange {
+        TextRange::new(self.range(first).start, self.range(last).end)
+    }
+
+    pub fn text(&self, node: Node<'t>) -> &'a str {
+        self.range(node).of(self.text)
+    }
+
+    pub fn identifier(&self, node: Node<'t>) -> &'a str {
+        self.text(node).trim_start_matches('@')
+    }
+
+    /// The children, tokens among them.
+    pub fn children(&mut self, node: Node<'t>) -> Nodes<'t> {
+        node.children(&mut self.cursor).collect()
+    }
+
+    /// The children that are not keywords or punctuation.
+    pub fn parts(&mut self, node: Node<'t>) -> Nodes<'t> {
+        node.children(&mut self.cursor).filter(is_part).collect()
+    }
+
+    pub fn has_token(&mut self, node: Node<'t>, token: &str) -> bool {
+        node.children(&mut self.cursor)
+            .any(|child| child.kind() == token)
+    }
+
+    pub fn has_modifier(&mut self, node: Node<'t>, modifier: &str) -> bool {
+        let parts = self.parts(node);
+        parts
+            .iter()
+            .any(|&part| part.kind() == "modifier" && self.text(part) == modifier)
+    }
+
+    /// Reads one level further down. Gives nothing if that is too deep.
+    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        self.is_too_deep |= self.depth >= MAX_DEPTH;
+        if self.is_too_deep {
+            return None;
+        }
+        self.depth += 1;
+        let result = with_stack(|| read(self));
+        self.depth -= 1;
+        result
+    }
+
+    /// Reads something whose variables go out of scope after it.
+    pub fn scoped<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let n_declared = self
+            .open
+            .last()
+            .map_or(0, |function| function.declared.len());
+        let result = read(self);
+        self.note(|function| function.declared.truncate(n_declared));
+        result
+    }
+
+    /// Records something about the innermost lambda or local function, if there is one.
+    pub fn note(&mut self, record: impl FnOnce(&mut OpenFunction<'a>)) {
+        self.open.last_mut().map(record);
+    }
+
+    pub fn declare(&mut self, node: Node<'t>) -> &'a str {
+        let name = self.identifier(node);
+        self.note(|function| function.declared.push(name));
+        name
+    }
+
+    pub fn note_use(&mut self, name: &'a str, is_written: bool) {
+        self.note(|function| {
+            if !function.declared.contains(&name) {
+                function.free.push((name, is_written));
+                function.has_effects |= is_written;
+            }
+        });
+    }
+
+    pub fn note_write(&mut self, name: &'a str, position: u32) {
+        self.census.writes.push((name, position));
+        self.note_use(name, true);
+    }
+
+    pub fn note_uncalled(&mut self, name: &'a str) {
+        self.escaping.push(name);
+    }
+
+    pub fn note_pointer_to(&mut self, name: &'a str) {
+        self.census.shared.push(name);
+    }
+
+    pub fn note_call(&mut self, name: &str) {
+        self.note(|function| {
+            let member = OutsideMember {
+                owner: "",
+                name,
+                access: Access::Invoke,
+            };
+            function.has_effects |= !matches!(member.effect(), Effect::Query | Effect::Pure);
+        });
+    }
+
+    pub fn function_body(&mut self, node: Node<'t>) -> FunctionBody<'a> {
+        match node.kind() {
+            "block" => FunctionBody::Block(self.block(node)),
+            "arrow_expression_clause" => {
+                let value = self.parts(node).first().copied().unwrap_or(node);
+                FunctionBody::Expression(self.expression(value))
+            }
+            _ => FunctionBody::Expression(self.expression(node)),
+        }
+    }
+
+    /// Reads a lambda, an anonymous method or a local function.
+    pub fn function(&mut self, node: Node<'t>) -> Box<Function<'a>> {
+        let name = node.child_by_field_name("name");
+        self.local_functions
+            .extend(name.map(|name| self.identifier(name)));
+        self.open.push(OpenFunction::default());
+        let parameters = match node.kind() {
+            "lambda_expression" => Some(self.lambda_parameters(node)),
+            _ => node
+                .child_by_field_name("parameters")
+                .map(|list| self.parameters(list)),
+        };
+        let body = match node.kind() {
+            "anonymous_method_expression" => self.parts(node).last().copied(),
+            _ => node.child_by_field_name("body"),
+        };
+        let body = body.map(|body| self.function_body(body));
+        Box::new(Function {
+            result: node.child_by_field_name("type").map(|ty| self.text(ty)),
+            parameters,
+            is_async: self.has_modifier(node, "async"),
+            ..self.close_function(node, name, body)
+        })
+    }
+
+    /// Reads the expressions of a query's clauses as the body of one lambda.
+    pub fn query(&mut self, node: Node<'t>) -> Box<Function<'a>> {
+        self.open.push(OpenFunction::default());
+        let mut clauses = Vec::new();
+        for clause in self.parts(node) {
+            let name = clause.child_by_field_name("name");
+            for part in self.parts(clause) {
+                if Some(part) != name && Some(part) != clause.child_by_field_name("type") {
+                    clauses.push(self.expression(part));
+                }
+            }
+        }
+        let body = self.synthetic(super::ExprKind::Anonymous(clauses), node);
+        Box::new(self.close_function(node, None, Some(FunctionBody::Expression(body))))
+    }
+
+    fn close_function(
+        &mut self,
+        node: Node<'t>,
+        name: Option<Node<'t>>,
+        body: Option<FunctionBody<'a>>,
+    ) -> Function<'a> {
+        let mut function = self.open.pop().unwrap_or_default();
+        function.free.sort_unstable();
+        function.free.dedup();
+        for &(free, is_written) in &function.free {
+            self.note_use(free, is_written);
+            match (name, is_written) {
+                (Some(_), true) => self.census.written_by_local_functions.push(free),
+                (None, true) => self.census.shared.push(free),
+                (None, false) => self.escaping.push(free),
+                (Some(_), false) => {}
+            }
+        }
+        self.note(|outer| {
+            outer.has_loop |= function.has_loop;
+            outer.has_effects |= function.has_effects;
+        });
+        let mut free_names: Vec<_> = function.free.iter().map(|entry| entry.0).collect();
+        free_names.dedup();
+        let first_token = node.child(0).unwrap_or(node);
+        Function {
+            name: name.map(|name| self.identifier(name)),
+            result: None,
+            parameters: None,
+            body,
+            free_names,
+            is_async: false,
+            is_iterator: function.is_iterator,
+            has_loop: function.has_loop,
+            has_effects: function.has_effects,
+            range: self.range(node),
+            name_range: self.range(name.unwrap_or(first_token)),
+        }
+    }
+
+    fn lambda_parameters(&mut self, lambda: Node<'t>) -> Vec<Parameter<'a>> {
+        let mut parameters = Vec::new();
+        for part in self.parts(lambda) {
+            match part.kind() {
+                "parameter_list" => return self.parameters(part),
+                "implicit_parameter" => parameters.push(self.parameter(part, None)),
+                _ => {}
+            }
+        }
+        parameters
+    }
+
+    fn parameters(&mut self, list: Node<'t>) -> Vec<Parameter<'a>> {
+        let children = self.children(list);
+        let mut parameters = Vec::new();
+        for (index, &child) in children.iter().enumerate() {
+            if let ("params", Some(&[ty, name])) =
+                (child.kind(), children.get(index + 1..index + 3))
+            {
+                parameters.push(Parameter {
+                    is_params: true,
+                    ..self.parameter(name, Some(ty))
+                });
+            }
+            let ("parameter", Some(name)) = (child.kind(), child.child_by_field_name("name"))
+            else {
+                continue;
+            };
+            let last = self
+                .parts(child)
+                .last()
+                .copied()
+                .filter(|&last| last != name);
+            let ref_kind = match () {
+                () if self.has_modifier(child, "out") => RefKind::Out,
+                () if self.has_modifier(child, "readonly") => RefKind::In,
+                () if self.has_modifier(child, "ref") => RefKind::Ref,
+                () => RefKind::Value,
+            };
+            parameters.push(Parameter {
+                ref_kind,
+                default: last.map(|value| self.range(value)),
+                ..self.parameter(name, child.child_by_field_name("type"))
+            });
+        }
+        parameters
+    }
+
+    fn parameter(&mut self, name: Node<'t>, ty: Option<Node<'t>>) -> Parameter<'a> {
+        Parameter {
+            name: self.declare(name),
+            ty: ty.map(|ty| self.text(ty)),
+            ref_kind: RefKind::Value,
+            is_params: false,
+            default: None,
+        }
+    }
+
+    fn finish(mut self) -> Census<'a> {
+        let census = &mut self.census;
+        if !census.written_by_local_functions.is_empty() {
+            self.escaping.sort_unstable();
+            // A local function that became a delegate can run at any time, and call the others.
+            if self
+                .local_functions
+                .iter()
+                .any(|name| self.escaping.binary_search(name).is_ok())
+            {
+                census.shared.extend(&census.written_by_local_functions);
+            }
+        }
+        census.shared.sort_unstable();
+        census.written_by_local_functions.sort_unstable();
+        self.census
+    }
+}
+
+/// `this` and `base` are the only expressions that the grammar leaves unnamed.
+pub(super) fn is_part(node: &Node<'_>) -> bool {
+    node.is_named() || matches!(node.kind(), "this" | "base")
+}

@@ -1,0 +1,204 @@
+//! Lowers the use of code that the facts do not describe, and decides what that is handed.
+
+use std::fmt::Write;
+
+use prg_schema::facts::{Effect, Exit, Op, Operand, Place, Type};
+use prg_schema::program::ANY_CLASS;
+
+use super::Lowerer;
+use super::arguments::{Passed, Settled};
+use super::values::{Repr, Value, always, not_null};
+use crate::bind::is_open;
+use crate::catalogue::conventions::{Access, OutsideMember};
+use crate::symbols::{RefKind, Ty};
+
+/// How much of a literal a query's name takes in. A longer one is passed as an object.
+const MAX_FOLDED_TEXT: usize = 200;
+
+pub(super) struct OutsideCall<'c> {
+    pub owner: &'c str,
+    pub name: &'c str,
+    pub access: Access,
+    /// Absent where the catalogue's conventions are to decide it.
+    pub effect: Option<Effect>,
+    pub result: Ty,
+}
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn call_outside(
+        &mut self,
+        call: OutsideCall<'_>,
+        receiver: Option<Value>,
+        arguments: Vec<Passed<'a>>,
+    ) -> Value {
+        let member = OutsideMember {
+            owner: call.owner,
+            name: call.name,
+            access: call.access,
+        };
+        let mut values: Vec<Value> = receiver
+            .into_iter()
+            .map(|receiver| self.checked_receiver(receiver))
+            .collect();
+        let mut written = Vec::new();
+        for argument in arguments {
+            let is_out = argument.ref_kind == RefKind::Out;
+            match self.settle(argument, &Ty::Unknown) {
+                Settled::Value(value) => values.push(value),
+                Settled::Place(target) => {
+                    // A struct is changed in place, but an `out` argument is replaced.
+                    values.extend((!is_out).then(|| self.read(&target)));
+                    written.push(target);
+                }
+            }
+        }
+        let effect = match call.effect.unwrap_or_else(|| member.effect()) {
+            _ if values.iter().any(|value| self.may_run_code(value)) => Effect::Anything,
+            Effect::Query
+                if values
+                    .iter()
+                    .any(|value| matches!(value.repr, Repr::Function { .. })) =>
+            {
+                Effect::Pure
+            }
+            Effect::Query
+                if values.is_empty()
+                    && call.effect.is_none()
+                    && self.is_stateful(call.owner, call.name) =>
+            {
+                Effect::Pure
+            }
+            effect => effect,
+        };
+        let mut name = match (call.owner, call.access) {
+            (owner, Access::Construct) => format!("new {owner}"),
+            ("", _) => call.name.to_owned(),
+            (owner, _) => format!("{owner}.{}", call.name),
+        };
+        name.extend((call.access == Access::Set).then_some(".set"));
+        let operands = match effect {
+            Effect::Query => self.query_arguments(&values, &mut name),
+            Effect::Call | Effect::Input | Effect::Anything => self.handed(&values),
+            _ => Vec::new(),
+        };
+        let result = self.outside(effect, &name, operands.clone(), call.result);
+        for (position, target) in written.iter().enumerate() {
+            let (effect, operands) = match effect {
+                Effect::Query => (effect, operands.clone()),
+                Effect::Input | Effect::Unstable => (effect, Vec::new()),
+                _ => (Effect::Call, Vec::new()),
+            };
+            let value = self.outside(
+                effect,
+                &format!("{name} (out {})", position + 1),
+                operands,
+                self.type_of(target),
+            );
+            self.store_from_outside(target, value);
+        }
+        if member.never_returns() {
+            self.graph.stop(Exit::Halt);
+        } else if member.may_never_return() {
+            self.emit(Op::Expect(always(false)));
+        }
+        result
+    }
+
+    /// Stores into an `out` argument. One that `var` declares can still have its type told by its use.
+    fn store_from_outside(&mut self, target: &super::places::Target<'a>, value: Value) {
+        let source = value.as_local();
+        if let (Some(local), super::places::Target::Variable(_), Ty::Unknown) = (
+            self.store(target, value).as_local(),
+            target,
+            self.type_of(target),
+        ) && self.graph.locals[local as usize] == Type::Any
+        {
+            self.guessable.insert(local, source);
+        }
+    }
+
+    /// Whether it is, or may be, a delegate that changes something.
+    fn may_run_code(&self, value: &Value) -> bool {
+        match value.repr {
+            Repr::Function { has_effects, .. } => has_effects,
+            _ => !value.is_null() && self.binder.is_delegate(&value.ty),
+        }
+    }
+
+    /// A receiver of unresolved type may be a struct, or that of an extension. So no witness makes
+    /// it null, and no proof counts on an exception.
+    fn checked_receiver(&mut self, receiver: Value) -> Value {
+        let is_unknown = match self.graph.draft().ops.last() {
+            Some(&Op::Outside(result, effect, ..)) => {
+                effect != Effect::Query && result == receiver.as_local()
+            }
+            _ => false,
+        };
+        if let (Repr::Operand(operand), true) =
+            (&receiver.repr, !is_unknown && self.may_be_null(&receiver))
+        {
+            if is_open(&receiver.ty) {
+                self.emit(Op::Expect(not_null(*operand)));
+            } else if !matches!(receiver.ty, Ty::Nullable(_)) {
+                self.dereference(&receiver);
+            }
+        }
+        receiver
+    }
+
+    /// Each use of a literal makes a new object, so a query takes it into its name.
+    fn query_arguments(&mut self, values: &[Value], name: &mut String) -> Vec<Operand> {
+        let mut operands = Vec::new();
+        let mut shown = Vec::new();
+        for value in values {
+            match &value.repr {
+                Repr::Text(text) if text.len() <= MAX_FOLDED_TEXT => {
+                    shown.push(format!("{text:?}"))
+                }
+                _ => {
+                    shown.push("_".to_owned());
+                    operands.push(self.operand(value));
+                }
+            }
+        }
+        if operands.len() < values.len() {
+            let _ = write!(name, "({})", shown.join(", "));
+        }
+        operands
+    }
+
+    /// The operands through which outside code can change something.
+    fn handed(&mut self, values: &[Value]) -> Vec<Operand> {
+        let is_handed = |value: &&Value| {
+            self.binder.is_mutable(&value.ty) && !matches!(self.held_as(value), Some(Type::Int(_)))
+        };
+        let locals = values
+            .iter()
+            .filter(is_handed)
+            .filter_map(|value| match value.repr {
+                Repr::Unmodelled(_) if matches!(value.ty, Ty::Pointer(_)) => Some(value.clone()),
+                _ => value.as_local().map(|_| value.clone()),
+            });
+        let locals: Vec<Value> = locals.collect();
+        locals.iter().map(|value| self.operand(value)).collect()
+    }
+
+    /// An object of an outside class. It is linked to the values, which it may keep.
+    pub(super) fn opaque_object(&mut self, values: Vec<Value>) -> Value {
+        let object = self
+            .compute(Ty::Unknown, |local| Op::New(local, ANY_CLASS.into()))
+            .non_null();
+        self.link(&object, &values);
+        object
+    }
+
+    pub(super) fn link(&mut self, object: &Value, values: &[Value]) {
+        let object = self.in_local(object);
+        for (position, operand) in self.handed(values).into_iter().enumerate() {
+            self.emit(Op::Store(
+                Place::Field(object, format!("{ANY_CLASS}.argument{position}").into()),
+                operand,
+            ));
+        }
+    }
+}
