@@ -204,7 +204,10 @@ impl<'a, 't> Reader<'a, 't> {
             "anonymous_method_expression" => self.parts(node).last().copied(),
             _ => node.child_by_field_name("body"),
         };
+        // Making a delegate runs none of its assignments.
+        let n_assignments = self.n_assignments;
         let body = body.map(|body| self.function_body(body));
+        self.n_assignments = n_assignments;
         Box::new(Function {
             result: node.child_by_field_name("type").map(|ty| self.text(ty)),
             parameters,

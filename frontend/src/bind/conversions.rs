@@ -102,10 +102,10 @@ impl Binder<'_> {
         let identity = identity(from, to);
         match (from, to) {
             _ if identity == Conversion::Identity => identity,
-            (Ty::Unknown, _) | (_, Ty::Unknown) => Conversion::Maybe,
             (_, &OBJECT) => {
                 Conversion::implicit_if(!matches!(from, Ty::Pointer(_)) && !self.is_span(from))
             }
+            (Ty::Unknown, _) | (_, Ty::Unknown) => Conversion::Maybe,
             (Ty::Primitive(from), Ty::Primitive(to)) if *from != Primitive::Object => {
                 Conversion::implicit_if(widens(*from, *to))
             }

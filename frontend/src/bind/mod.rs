@@ -5,6 +5,7 @@
 
 mod conversions;
 mod dispatch;
+mod library;
 mod members;
 mod overloads;
 mod types;

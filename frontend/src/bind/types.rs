@@ -172,6 +172,10 @@ impl<'a> Binder<'a> {
         matches!(ty, Ty::Tuple(_)) || self.kind(ty) == Some(TypeKind::Struct)
     }
 
+    pub fn is_ref_struct(self, ty: &Ty) -> bool {
+        matches!(ty, Ty::Named(id, _) if self.symbols.definition(*id).modifiers.has(Modifiers::REF))
+    }
+
     pub fn is_exception(self, ty: &Ty) -> bool {
         self.library_name(ty)
             .is_some_and(|name| name.ends_with("Exception"))

@@ -309,7 +309,7 @@ impl<'a> Lowerer<'a> {
             repr: Repr::Operand(Operand::Local(result)),
             ty,
             is_non_null,
-            sharing: Sharing::Stored,
+            sharing: Sharing::ReadOnly,
         }
     }
 

@@ -112,6 +112,7 @@ impl Lowerer<'_> {
             Wording::Code => excerpt(mark.range, file.text()),
             Wording::Negated(false) => format!("!{}", excerpt(mark.range, file.text())),
             Wording::Negated(true) => format!("!({})", excerpt(mark.range, file.text())),
+            Wording::Returned => format!("return {}", excerpt(mark.range, file.text())),
             Wording::Other(range) => excerpt(range, file.text()),
             Wording::Member(id) => self.display_name(id).to_owned(),
             Wording::Fixed(text) => text.to_owned(),

@@ -48,6 +48,8 @@ pub(super) enum Wording {
     Code,
     /// The code after a `!`, in parentheses if the flag is set.
     Negated(bool),
+    /// The code after `return`.
+    Returned,
     Other(TextRange),
     /// The name of this member.
     Member(MemberId),

@@ -133,7 +133,14 @@ impl<'a> Lowerer<'a> {
                     .this
                     .clone()
                     .filter(|_| members.is_empty() || !members.iter().all(is_static));
-                self.call_unbound(&self.own_name(), name.text, &members, receiver, unbound)
+                self.call_unbound(
+                    &self.own_type(),
+                    name.text,
+                    &members,
+                    receiver,
+                    unbound,
+                    usage,
+                )
             })
     }
 
@@ -204,13 +211,7 @@ impl<'a> Lowerer<'a> {
         let arguments = self.arguments(arguments);
         self.call_one_of(&members, None, arguments, usage)
             .unwrap_or_else(|unbound| {
-                self.call_unbound(
-                    self.binder.simple_name(&ty),
-                    name.text,
-                    &members,
-                    None,
-                    unbound,
-                )
+                self.call_unbound(&ty, name.text, &members, None, unbound, usage)
             })
     }
 
@@ -265,14 +266,13 @@ impl<'a> Lowerer<'a> {
             result => result,
         };
         unbound.unwrap_or_else(|unbound| {
-            let owner =
-                Some(self.binder.simple_name(&receiver.ty)).filter(|owner| !owner.is_empty());
             self.call_unbound(
-                owner.unwrap_or(usage.written_owner),
+                &receiver.ty,
                 name,
                 &members,
                 Some(receiver.clone()),
                 unbound,
+                usage,
             )
         })
     }
@@ -450,32 +450,45 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A call whose target is not known is outside code. If it is one of several that the sources
-    /// declare, its name is no reason to think that it is harmless.
+    /// declare, its name is no reason to think that it writes nothing.
     fn call_unbound(
         &mut self,
-        owner: &str,
+        owner: &Ty,
         name: &str,
         members: &[Found],
         receiver: Option<Value>,
         unbound: Unbound<'a>,
+        usage: Usage<'_>,
     ) -> Target<'a> {
-        let has_body = |found: &Found| {
-            !self.binder.is_catalogue(found.member)
-                && self.symbols.member(found.member).parts().next().is_some()
-        };
-        let effect =
-            (unbound.is_ambiguous && members.iter().any(has_body)).then_some(Effect::Anything);
+        let is_analysed = |found: &Found| !self.binder.is_catalogue(found.member);
         let mut results = members.iter().map(|found| self.member_type(found));
         let agreed = results.next().filter(|first| {
+            let is_generic = |found: &Found| self.symbols.member(found.member).arity > 0;
             unbound.is_ambiguous
-                && matches!(first, Ty::Primitive(_) | Ty::Void)
                 && results.all(|other| other == *first)
+                && !members.iter().any(is_generic)
+                && (members.iter().all(is_analysed) || self.binder.int_type(first).is_none())
         });
-        let result = agreed.unwrap_or(if name == "ToString" {
-            STRING
-        } else {
-            Ty::Unknown
+        let result = agreed.unwrap_or_else(|| {
+            self.binder
+                .library_result(owner, name, usage.type_arguments)
         });
+        let owner = Some(self.binder.simple_name(owner))
+            .filter(|owner| !owner.is_empty())
+            .unwrap_or(usage.written_owner);
+        let is_harmless = || {
+            matches!(
+                OutsideMember {
+                    owner,
+                    name,
+                    access: Access::Invoke
+                }
+                .effect(),
+                Effect::Query | Effect::Pure
+            )
+        };
+        let effect = (unbound.is_ambiguous && members.iter().any(is_analysed) && is_harmless())
+            .then_some(Effect::Call);
         let call = OutsideCall {
             owner,
             name,
@@ -588,11 +601,12 @@ impl<'a> Lowerer<'a> {
             .call_one_of(&members, Some(resource.clone()), Vec::new(), usage)
             .unwrap_or_else(|unbound| {
                 self.call_unbound(
-                    self.binder.simple_name(&resource.ty),
+                    &resource.ty,
                     name,
                     &[],
                     Some(resource.clone()),
                     unbound,
+                    usage,
                 )
             });
         if is_async {

@@ -38,8 +38,8 @@ pub(super) struct Enclosing<'a> {
     pub on_break: Jump,
     /// Absent for a `switch`.
     pub on_continue: Option<Jump>,
-    /// The label of each case of a `switch`.
-    pub cases: FxHashMap<CaseKey<'a>, usize>,
+    /// The label of each case of a `switch`, and where the case is written.
+    pub cases: FxHashMap<CaseKey<'a>, (usize, TextRange)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -212,7 +212,17 @@ impl<'a> Lowerer<'a> {
         self.goto_label(self.named_label(name), range);
     }
 
-    pub(super) fn goto_label(&mut self, label: Option<usize>, range: TextRange) {
+    pub(super) fn goto_section(&mut self, case: Option<(usize, TextRange)>, range: TextRange) {
+        // A loop's header is the case that the jump names, which need not be the section's first.
+        if let Some((label, written)) = case
+            && self.graph.was_entered(self.label_block(label))
+        {
+            self.jumps.labels[label].range = written;
+        }
+        self.goto_label(case.map(|case| case.0), range);
+    }
+
+    fn goto_label(&mut self, label: Option<usize>, range: TextRange) {
         let jump = label.map(|label| {
             let label = &mut self.jumps.labels[label];
             label.is_jumped_back_to |= self.graph.was_entered(label.block);
@@ -235,11 +245,18 @@ impl<'a> Lowerer<'a> {
             };
             (ty != Ty::Void && value.ty != Ty::Void).then(|| self.owned_operand(value, &ty))
         });
-        self.graph.mark(
-            MarkKind::Return,
-            self.without_semicolon(range),
-            Wording::Code,
-        );
+        match value {
+            // An expression body has no keyword, and one that gives nothing is no `return`.
+            Some(value) if value.range == range && operand.is_none() => {}
+            Some(value) if value.range == range => {
+                self.graph.mark(MarkKind::Return, range, Wording::Returned)
+            }
+            _ => self.graph.mark(
+                MarkKind::Return,
+                self.without_semicolon(range),
+                Wording::Code,
+            ),
+        }
         if self.jumps.finallies.is_empty() {
             return self.graph.stop(Exit::Return(operand));
         }

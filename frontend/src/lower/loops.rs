@@ -101,7 +101,7 @@ impl<'a> Lowerer<'a> {
                 .is_empty()
         {
             // An outside sequence is taken to be finite, as the contracts take theirs.
-            let name = format!("{}.GetEnumerator", self.binder.simple_name(&collection.ty));
+            let name = "IEnumerable.GetEnumerator";
             let effect = if self.binder.is_analysed(&collection.ty) {
                 Effect::Anything
             } else {
@@ -181,7 +181,7 @@ impl<'a> Lowerer<'a> {
         let is_disposable = |ty: &Ty| self.binder.library_name(ty) == Some("IDisposable");
         let ty = &enumerator.ty;
         if self.binder.is_analysed(ty)
-            && (!self.lookup_member(ty, "Dispose").is_empty()
+            && ((self.binder.is_ref_struct(ty) && !self.lookup_member(ty, "Dispose").is_empty())
                 || self.symbols.supertypes(ty).iter().any(is_disposable))
         {
             self.using(enumerator.clone(), false, passes);

@@ -85,9 +85,11 @@ impl<'a> Lowerer<'a> {
     fn target_of(&mut self, meaning: Meaning<'a>) -> Target<'a> {
         match meaning {
             Meaning::Place(target) => target,
-            Meaning::Outside(name) => {
-                self.outside_target(self.this.clone(), &self.own_name(), name)
-            }
+            Meaning::Outside(name) => self.outside_target(
+                self.this.clone(),
+                self.binder.simple_name(&self.own_type()),
+                name,
+            ),
             Meaning::Type(_) | Meaning::Namespace(_) => {
                 Target::Value(self.unsupported("use of a type as a value"))
             }
@@ -99,16 +101,11 @@ impl<'a> Lowerer<'a> {
         self.read(&target)
     }
 
-    /// The simple name of the type whose code is being lowered.
-    pub(super) fn own_name(&self) -> prg_schema::facts::Name {
-        self.within()
-            .map(|member| {
-                self.symbols
-                    .definition(self.symbols.owner(member))
-                    .name
-                    .clone()
-            })
-            .unwrap_or_default()
+    /// The type whose code is being lowered.
+    pub(super) fn own_type(&self) -> Ty {
+        self.within().map_or(Ty::Unknown, |member| {
+            self.symbols.self_type(self.symbols.owner(member))
+        })
     }
 
     pub(super) fn outside_target(
@@ -117,12 +114,15 @@ impl<'a> Lowerer<'a> {
         owner: &str,
         name: &'a str,
     ) -> Target<'a> {
+        let ty = receiver.as_ref().map_or(Ty::Unknown, |receiver| {
+            self.binder.library_result(&receiver.ty, name, &[])
+        });
         Target::Outside(OutsideTarget {
             receiver,
             owner: owner.into(),
             name,
             arguments: Vec::new(),
-            ty: Ty::Unknown,
+            ty,
             effect: None,
         })
     }

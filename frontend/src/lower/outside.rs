@@ -8,7 +8,7 @@ use prg_schema::program::ANY_CLASS;
 use super::Lowerer;
 use super::arguments::{Passed, Settled};
 use super::values::{Repr, Value, always, not_null};
-use crate::bind::is_open;
+use crate::bind::{INT, is_open};
 use crate::catalogue::conventions::{Access, OutsideMember};
 use crate::symbols::{RefKind, Ty};
 
@@ -81,7 +81,15 @@ impl<'a> Lowerer<'a> {
             Effect::Call | Effect::Input | Effect::Anything => self.handed(&values),
             _ => Vec::new(),
         };
-        let result = self.outside(effect, &name, operands.clone(), call.result);
+        let result = match (call.name, call.access, call.result) {
+            ("Count", Access::Get, Ty::Unknown | INT) => {
+                let op = |local| {
+                    Op::Outside(Some(local), effect, name.as_str().into(), operands.clone())
+                };
+                self.count(op)
+            }
+            (_, _, ty) => self.outside(effect, &name, operands.clone(), ty),
+        };
         for (position, target) in written.iter().enumerate() {
             let (effect, operands) = match effect {
                 Effect::Query => (effect, operands.clone()),

@@ -53,11 +53,11 @@ impl<'a> Lowerer<'a> {
                 match &case.pattern {
                     None => {
                         default = Some((block, case.range));
-                        cases.insert(CaseKey::Default, entry);
+                        cases.insert(CaseKey::Default, (entry, case.range));
                         continue;
                     }
                     Some(Pattern::Constant(value)) if case.guard.is_none() => {
-                        cases.insert(self.case_key(value), entry);
+                        cases.insert(self.case_key(value), (entry, case.range));
                     }
                     Some(_) => {}
                 }
@@ -161,7 +161,7 @@ impl<'a> Lowerer<'a> {
             .iter()
             .rev()
             .find(|outer| outer.on_continue.is_none());
-        self.goto_label(
+        self.goto_section(
             switch.and_then(|switch| switch.cases.get(&key).copied()),
             range,
         );
