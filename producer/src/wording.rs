@@ -18,7 +18,7 @@ pub fn keyword(variant: impl Serialize) -> String {
 
 pub fn skip_cause(reason: SkipReason) -> &'static str {
     match reason {
-        SkipReason::InactiveCode => "it is in text that #if leaves out",
+        SkipReason::InactiveCode => "#if leaves it out, or control never reaches it",
         SkipReason::GeneratedCode => "it is in a generated file, so no stall was looked for",
         SkipReason::SyntaxError => "its method did not parse",
         SkipReason::TooLarge => "its method is past a limit on size or nesting",

@@ -1,6 +1,5 @@
 //! The view for a person at a terminal, in the manner of rustc.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet, Title};
@@ -125,23 +124,20 @@ fn snippet(
     steps: &[FlowStep],
     lines: &mut Lines<'_>,
 ) -> Option<Element<'static>> {
-    let mut labels: BTreeMap<Span, Vec<String>> = BTreeMap::new();
-    for step in steps.iter().filter(|step| window.holds(step)) {
-        let label = Some(printable(&step.label).into_owned()).filter(|it| !it.is_empty());
-        labels.entry(step.span).or_default().extend(label);
-    }
     let primary = steps.first().filter(|step| window.holds(step));
     let (mut text, mut annotations) = (String::new(), Vec::new());
     for (number, line) in lines.get(window) {
         let line = printable(line);
-        for (&span, labels) in labels.iter().filter(|(span, _)| span.line == number) {
-            let kind = match primary.is_some_and(|step| step.span == span) {
+        let is_here = |step: &&FlowStep| window.holds(step) && step.span.line == number;
+        for step in steps.iter().filter(is_here) {
+            let kind = match primary.is_some_and(|it| it.span == step.span) {
                 true => AnnotationKind::Primary,
                 false => AnnotationKind::Context,
             };
-            let bytes = excerpt::bytes_in(&line, span);
+            let bytes = excerpt::bytes_in(&line, step.span);
             let annotation = kind.span(text.len() + bytes.start..text.len() + bytes.end);
-            annotations.push(annotation.label((!labels.is_empty()).then(|| labels.join("\n"))));
+            let label = Some(printable(&step.label).into_owned()).filter(|it| !it.is_empty());
+            annotations.push(annotation.label(label));
         }
         text += &line;
         text += "\n";
