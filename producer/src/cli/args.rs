@@ -76,13 +76,15 @@ pub struct Args {
 
     /// Say why the loop or recursion at this line got its verdict
     #[arg(long, value_name = "FILE:LINE", value_parser = position)]
-    #[arg(conflicts_with_all = REPORT_OPTIONS, help_heading = "Instead of a report")]
+    #[arg(
+        conflicts_with = "write_baseline",
+        help_heading = "Instead of a report"
+    )]
     pub explain: Option<Position>,
 
     /// Run only the frontend, and write every unit for prg-verify --facts
     #[arg(long, value_name = "FILE", value_parser = output_file, value_hint = ValueHint::FilePath)]
-    #[arg(conflicts_with = "explain", conflicts_with_all = REPORT_OPTIONS)]
-    #[arg(help_heading = "Instead of a report")]
+    #[arg(conflicts_with_all = ["explain", "write_baseline"], help_heading = "Instead of a report")]
     pub emit_facts: Option<PathBuf>,
 
     /// Print a completion script
@@ -94,9 +96,6 @@ pub struct Args {
     #[arg(long, short = 'j', value_name = "N")]
     pub threads: Option<NonZeroUsize>,
 }
-
-/// The options that would silently do nothing in a run that makes no report.
-const REPORT_OPTIONS: [&str; 3] = ["baseline", "write_baseline", "require_progress"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {

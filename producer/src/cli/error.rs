@@ -1,5 +1,6 @@
 //! Why a run ends without a report.
 
+use std::fmt::Display;
 use std::io;
 use std::path::PathBuf;
 
@@ -13,7 +14,7 @@ use crate::bundle::WriteError;
 pub enum Error {
     #[error(transparent)]
     Load(#[from] LoadError),
-    #[error("found no C# source in {}{}", .0, .1.as_ref().map(|it| format!("; {it}")).unwrap_or_default())]
+    #[error("found no C# source in {}{}", .0, aside("", .1))]
     NoSource(String, Option<String>),
     #[error("bad --require-progress pattern: {0}")]
     Pattern(#[from] ignore::Error),
@@ -27,7 +28,7 @@ pub enum Error {
     Baseline(PathBuf, String),
     #[error("{} is not among the analysed files", .0.display())]
     NotAnalysed(PathBuf),
-    #[error("no loop or recursion starts at {}:{}{}", .0, .1, .2.map(|it| format!("; the nearest is on line {it}")).unwrap_or_default())]
+    #[error("no loop or recursion starts at {}:{}{}", .0, .1, aside("the nearest is on line ", .2))]
     NoSite(String, u32, Option<u32>),
     #[error(transparent)]
     Write(#[from] WriteError),
@@ -41,4 +42,9 @@ pub enum Error {
     Json(#[from] serde_json::Error),
     #[error("internal error, please report it: the run panicked")]
     Panic,
+}
+
+fn aside(words: &str, detail: &Option<impl Display>) -> String {
+    let text = detail.as_ref().map(|detail| format!("; {words}{detail}"));
+    text.unwrap_or_default()
 }

@@ -24,6 +24,8 @@ use crate::wording::printable;
 use args::{Args, Format, Position};
 use error::Error;
 
+const WAITING: &str = "waiting for another run to finish its bundle";
+
 #[derive(Clone, Copy)]
 enum Exit {
     Clean = 0,
@@ -62,7 +64,7 @@ fn run(args: &Args) -> Result<Exit, Error> {
 }
 
 fn check(args: &Args) -> Result<Exit, Error> {
-    let earlier_bundle = Bundle::claim_existing(&args.out)?;
+    let earlier_bundle = progress_bar::show(WAITING, |_| Bundle::claim_existing(&args.out))?;
     let required = Required::new(&args.require_progress)?;
     let baseline = args.baseline.as_deref().map(load::baseline).transpose()?;
     let subject = load::subject(args)?;
@@ -76,7 +78,10 @@ fn check(args: &Args) -> Result<Exit, Error> {
         baseline.apply(&mut results, &required);
     }
 
-    let bundle = earlier_bundle.map_or_else(|| Bundle::claim(&args.out), Ok)?;
+    let bundle = match earlier_bundle {
+        Some(bundle) => bundle,
+        None => progress_bar::show(WAITING, |_| Bundle::claim(&args.out))?,
+    };
     let contents = contents(&results)?;
     bundle.write(&contents)?;
     if let Some((file, baseline)) = new_baseline {

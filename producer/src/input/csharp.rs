@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use prg_frontend::syntax::{LoopKind, LoopSite};
-use prg_frontend::workspace::{self, Cause};
+use prg_frontend::workspace::{self, Cause, ProblemKind};
 use prg_frontend::{CSharpProgram, Sites};
 use prg_schema::certificate::Head;
 use prg_schema::facts::{Facts, Name};
@@ -50,6 +50,16 @@ impl CSharp {
         }
     }
 
+    /// Such a file has been named with its cause, which is more exact than its methods' failures.
+    fn has_syntax_problem(&self, sites: &Sites) -> bool {
+        let sources = &self.program.sources;
+        let path = &sources.symbols.file(sites.file).path;
+        let first = sources.problems.partition_point(|it| it.path < *path);
+        let problems = sources.problems[first..].iter();
+        let mut own = problems.take_while(|it| it.path == *path);
+        own.any(|it| matches!(it.kind, ProblemKind::Syntax | ProblemKind::NotText))
+    }
+
     fn recursion_site(&self, sites: &Sites, unit: &Unit) -> Option<Site> {
         let source = unit.source.as_ref()?;
         Some(Site {
@@ -93,7 +103,7 @@ impl Subject for CSharp {
             Some(Ok(units)) if sites.may_recurse => {
                 all.extend(units.iter().filter_map(|it| self.recursion_site(sites, it)));
             }
-            Some(Err(reason)) => {
+            Some(Err(reason)) if !self.has_syntax_problem(sites) => {
                 let (path, line) = self.place(member);
                 problems.push(Problem {
                     path: path.clone(),

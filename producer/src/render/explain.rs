@@ -18,14 +18,14 @@ pub fn verdict(subject: &dyn Subject, site: &Site, decision: &Decision) -> Strin
     };
     terminal::render(match decision {
         Decision::Stall(stall, obstacle) => terminal::stall(stall, &mut lines)
-            .elements(obstacle.summaries.iter().map(summary))
+            .elements(summaries(&obstacle.summaries))
             .element(remark("rules", &stall.verified.rule_chain().join(", ")))
             .element(remark("verdict", &format!("stall, a {CLAIM}"))),
         Decision::Progress(proof) => {
             let text = format!("every way back moves '{}' towards a bound", proof.measure);
             let assumptions = proof.assumptions.iter();
             heading("progress", text)
-                .elements(proof.summaries.iter().map(summary))
+                .elements(summaries(&proof.summaries))
                 .elements(assumptions.map(|it| remark("assumes", &it.to_string())))
                 .element(remark("note", "this verdict has no certificate"))
         }
@@ -40,12 +40,16 @@ pub fn verdict(subject: &dyn Subject, site: &Site, decision: &Decision) -> Strin
 
 fn hindrances(obstacle: &Obstacle) -> impl Iterator<Item = Element<'static>> {
     let blame = obstacle.blame.iter().map(|it| remark("blocked by", it));
-    blame.chain(obstacle.summaries.iter().map(summary))
+    blame.chain(summaries(&obstacle.summaries))
 }
 
-fn summary(summary: &Summary) -> Element<'static> {
-    let (outcome, advance) = (keyword(summary.outcome), summary.advance);
-    let (callee, measure) = (&summary.callee, &summary.measure);
-    let text = format!("{callee}: {outcome} => {advance}, for '{measure}'");
-    remark("summary", &text)
+/// One line for each callee and measure, with all of its outcomes.
+fn summaries(summaries: &[Summary]) -> impl Iterator<Item = Element<'static>> {
+    let groups = summaries.chunk_by(|a, b| (&a.callee, &a.measure) == (&b.callee, &b.measure));
+    groups.map(|group| {
+        let outcome = |it: &Summary| format!("{} => {}", keyword(it.outcome), it.advance);
+        let outcomes = group.iter().map(outcome).collect::<Vec<_>>().join(", ");
+        let (callee, measure) = (&group[0].callee, &group[0].measure);
+        remark("summary", &format!("{callee} on '{measure}': {outcomes}"))
+    })
 }

@@ -3,7 +3,7 @@
 use prg_tests::{Project, column};
 use serde_json::{Value, json};
 
-use crate::samples::STALLS;
+use crate::samples::{self, STALLS};
 
 /// [`STALLS`] with text outside ASCII in a comment and in a string, on the same lines.
 fn accented() -> String {
@@ -80,7 +80,7 @@ fn every_saved_form_gives_the_same_result() {
 fn names_and_paths_need_not_be_ascii() {
     let found = result(
         "données/作業 1.cs",
-        STALLS.replace("queue", "очередь").as_bytes(),
+        samples::with_queue_named("очередь").as_bytes(),
         &[],
     );
     assert_eq!(found[0][0], json!(["données/作業 1.cs"]));

@@ -47,6 +47,11 @@ pub fn stalls_in(class: &str) -> String {
     STALLS.replace("Worker", class)
 }
 
+pub fn with_queue_named(name: &str) -> String {
+    let renamed = STALLS.replace("queue.", &format!("{name}."));
+    renamed.replace("queue)", &format!("{name})"))
+}
+
 /// [`STALLS`], mended.
 pub fn advances() -> String {
     STALLS.replace("continue", "break")

@@ -78,7 +78,7 @@ fn one_configuration_is_analysed() {
 #[test]
 fn a_legacy_code_page_is_named_with_encoding() {
     let project = Project::new(&[]);
-    let latin = STALLS.replace("queue", "café");
+    let latin = samples::with_queue_named("café");
     project.write(
         "Worker.cs",
         latin.chars().map(|it| it as u8).collect::<Vec<_>>(),

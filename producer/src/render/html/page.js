@@ -6,7 +6,8 @@ const GUTTER_WIDTH = 56;
 const VERDICT_NOTES = {
   "": "Every while, do, for and backward goto, and every recursive method, has one verdict.",
   stall: "A run can come back to the same state. A certificate shows it.",
-  progress: "Every way back moves a measure towards a bound. This verdict has no certificate.",
+  progress: "Every way back moves a measure towards a bound. This verdict has no certificate, "
+    + "and prg-prove --explain FILE:LINE lists what it assumes.",
   skipped: "Neither a stall nor progress was shown.",
 };
 
@@ -68,7 +69,7 @@ function listFindings() {
   const entry = (finding) =>
     make("a", { href: link(finding), ariaCurrent: finding === shownFinding ? "true" : null },
       make("b", {}, place(finding).split("/").pop()), " ", standing(finding),
-      make("small", {}, `${finding.rule} · ${finding.method}`));
+      make("small", {}, `${finding.rule} · ${finding.method.split("(")[0].split(".").slice(-2).join(".")}`));
   const index = Math.max(items.indexOf(shownFinding), 0);
   paginate(items, byId("finding-list"), byId("finding-pager"), entry, index - (index % PAGE_SIZE));
 }
@@ -110,6 +111,7 @@ function showFinding(finding) {
     make("div", { className: "columns" }, drawing, walk(finding, steps, button), grounds(finding)));
   drawCycle(drawing, steps);
   select(0);
+  scrollTo(0, 0);
   listFindings();
   byId("finding-list").scrollTop = scrollTop;
 }
