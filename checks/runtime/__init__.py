@@ -54,32 +54,29 @@ def stream(data: Sequence[int], chunk: int, position: int = 0) -> Thing:
     return Thing("System.IO.Stream", fields={"data": content, **state})
 
 
-class Runtime:
-    """The sources, compiled together with the runner. It needs an SDK and no package."""
+class Sdk:
+    """Compiles and starts C# programs. It needs no package."""
 
-    def __init__(self, sources: Sequence[Path], folder: Path) -> None:
+    def __init__(self) -> None:
         on_path = Path(shutil.which("dotnet") or "dotnet").resolve().parent
         root = Path(os.environ.get("DOTNET_ROOT", on_path))
         compilers = sorted(root.glob("sdk/*/Roslyn/bincore/csc.dll"))
         if not compilers:
             raise SystemExit("no .NET SDK: set DOTNET_ROOT to the folder that holds sdk/")
-        references = max(root.glob("packs/Microsoft.NETCore.App.Ref/*/ref/net*"))
+        self.compiler = compilers[-1]
+        self.references = max(root.glob("packs/Microsoft.NETCore.App.Ref/*/ref/net*"))
         self._dotnet = root / "dotnet"
-        self._program = folder / "runner.dll"
-        options = ["-nologo", "-optimize", "-warn:0", f"-out:{self._program}"]
-        options += [f"-r:{library}" for library in references.glob("*.dll")]
-        self._start(compilers[-1], *options, *Path(__file__).parent.glob("*.cs"), *sources)
-        version = references.name.removeprefix("net") + ".0"
+
+    def compile(self, program: Path, *arguments: str | Path) -> None:
+        options = ["-nologo", "-optimize", "-warn:0", f"-out:{program}"]
+        options += [f"-r:{library}" for library in self.references.glob("*.dll")]
+        self.start(self.compiler, *options, *arguments)
+        version = self.references.name.removeprefix("net") + ".0"
         framework = {"name": "Microsoft.NETCore.App", "version": version}
         config = json.dumps({"runtimeOptions": {"framework": framework}})
-        self._program.with_suffix(".runtimeconfig.json").write_text(config)
+        program.with_suffix(".runtimeconfig.json").write_text(config)
 
-    def run(self, jobs: Sequence[Job]) -> list[str]:
-        """Gives each outcome: `returns VALUE`, `throws CLASS`, or what Watchdog.cs says."""
-        lines = "".join(json.dumps(asdict(job)) + "\n" for job in jobs)
-        return self._start(self._program, feed=lines).splitlines()
-
-    def _start(self, *arguments: str | Path, feed: str = "") -> str:
+    def start(self, *arguments: str | Path, feed: str = "") -> str:
         environment = os.environ | {"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}
         command = [self._dotnet, *arguments]
         done = subprocess.run(
@@ -88,3 +85,17 @@ class Runtime:
         if done.returncode != 0:
             raise SystemExit(f"{arguments[0]} failed:\n{done.stdout[-4000:]}{done.stderr[-4000:]}")
         return done.stdout
+
+
+class Runtime:
+    """The sources, compiled together with the runner."""
+
+    def __init__(self, sources: Sequence[Path], folder: Path) -> None:
+        self._sdk = Sdk()
+        self._program = folder / "runner.dll"
+        self._sdk.compile(self._program, *Path(__file__).parent.glob("*.cs"), *sources)
+
+    def run(self, jobs: Sequence[Job]) -> list[str]:
+        """Gives each outcome: `returns VALUE`, `throws CLASS`, or what Watchdog.cs says."""
+        lines = "".join(json.dumps(asdict(job)) + "\n" for job in jobs)
+        return self._sdk.start(self._program, feed=lines).splitlines()

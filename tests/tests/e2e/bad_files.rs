@@ -23,7 +23,7 @@ fn beside_a_finding(add: impl FnOnce(&Project)) -> (String, Vec<Value>) {
 #[track_caller]
 fn check(contents: impl AsRef<[u8]>, warning: &str, verdicts: &[&str]) {
     let (stderr, found) = beside_a_finding(|project| project.write("Bad.cs", contents));
-    assert_eq!(stderr.lines().next().unwrap_or_default(), warning);
+    assert_eq!(stderr.lines().last().unwrap_or_default(), warning);
     assert_eq!(found, verdicts);
 }
 

@@ -108,7 +108,7 @@ fn text_that_did_not_decode_is_not_a_known_value() {
 #[test]
 fn a_name_that_did_not_decode_asks_for_the_encoding() {
     let project = Project::new(&[]);
-    project.write("Worker.cs", latin1(&STALLS.replace("queue", "été")));
+    project.write("Worker.cs", latin1(&samples::with_queue_named("été")));
     assert_eq!(
         project
             .prove(&["."])
