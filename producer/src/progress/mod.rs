@@ -13,6 +13,8 @@ mod measures;
 mod recursion;
 mod size_change;
 mod solver;
+#[cfg(test)]
+mod tests;
 mod verdict;
 mod words;
 
