@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::digest::Digest;
-use crate::facts::{Class, Local, Method, Name};
+use crate::facts::{Class, Local, Method, Name, Origin};
 use crate::source::MethodSource;
 
 /// The class of an object about which nothing else is known.
@@ -18,6 +18,12 @@ pub trait Program: Sync {
     /// [`MethodHints::owner`], which a frontend may know without lowering the method.
     fn owner(&self, method: &str) -> Option<Name> {
         self.method(method)?.hints.owner.clone()
+    }
+
+    /// Whether a method is of the catalogue, which a frontend may know without lowering it.
+    fn is_catalogue(&self, method: &str) -> bool {
+        self.method(method)
+            .is_some_and(|unit| unit.method.origin == Origin::Catalogue)
     }
 
     /// Has an answer for every class that a unit or [`Program::classes_of`] names.

@@ -208,6 +208,11 @@ impl Program for CSharpProgram {
         Some(self.symbols().type_handle(id).clone())
     }
 
+    fn is_catalogue(&self, method: &str) -> bool {
+        self.code_named(method)
+            .is_some_and(|code| self.binder().is_catalogue(code.member))
+    }
+
     fn class(&self, name: &str) -> Option<&Class> {
         self.classes
             .get_or_init_named(name, || classes::class(self.binder(), name))

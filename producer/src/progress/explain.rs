@@ -22,7 +22,7 @@ pub fn assumptions(machine: &Machine<'_, '_>, measures: &[Linear]) -> Vec<Assump
         .flat_map(|it| heap_keys(terms, it))
         .collect();
     if keys.is_empty() && machine.watched.is_empty() {
-        all.retain(|it| !matches!(it, Assumption::FieldsAreDistinct | Assumption::BoundStays));
+        all.remove(&Assumption::FieldsAreDistinct);
     } else {
         all.insert(Assumption::NoOtherThread);
         if all.contains(&Assumption::CallsReturn) {

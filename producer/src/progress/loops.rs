@@ -1,16 +1,18 @@
 //! Proves a loop, in up to three attempts of rising cost.
 
-use prg_schema::facts::{BlockId, Exit, IntType, Local, Loop, Method, Op, Type};
+use prg_schema::facts::{
+    BlockId, Effect, Exit, IntType, Local, Loop, Method, Op, Relation, Test, Type,
+};
 use prg_schema::program::Unit;
 use prg_schema::report::SkipReason;
 
 use super::explain;
-use super::flow::{Cycle, Shape, Slice, order, test_locals, visit_reads};
-use super::logic::{Key, Linear};
+use super::flow::{Cycle, Shape, Slice, order, reaching, test_locals, visit_reads};
+use super::logic::{Atom, Cell, Key, Linear, Source};
 use super::machine::{Effort, Exhausted, Frame, Goal, Induction, Machine, State};
 use super::measures::{Point, Step, candidates, rank};
 use super::words::Words;
-use super::{Obstacle, Proof, Prover};
+use super::{Assumption, Obstacle, Proof, Prover};
 
 /// Opens no callee, and looks at nothing before the loop.
 const GLANCE: Effort = Effort {
@@ -23,19 +25,20 @@ const GLANCE: Effort = Effort {
 /// For a loop that has a counter, follows the calls that can reach its bound.
 const COUNTED: Effort = Effort {
     n_paths: 3,
-    n_callees: 12,
-    n_steps: 20_000,
+    n_callees: 8,
+    n_steps: 6_000,
     is_careful: false,
     is_counted: true,
 };
 const CAREFUL: Effort = Effort {
-    n_paths: 6,
-    n_callees: 24,
-    n_steps: 40_000,
+    n_paths: 4,
+    n_callees: 32,
+    n_steps: 8_000,
     is_careful: true,
     is_counted: false,
 };
-const STEPS_BEFORE_LOOP: usize = 4_000;
+const MAX_ROUNDS: usize = 3;
+const STEPS_BEFORE_LOOP: usize = 1_500;
 
 pub fn prove<'p>(prover: &Prover<'p>, unit: &'p Unit, target: &'p Loop) -> Result<Proof, Obstacle> {
     let shape = prover.shapes.of(&unit.method);
@@ -50,22 +53,28 @@ pub fn prove<'p>(prover: &Prover<'p>, unit: &'p Unit, target: &'p Loop) -> Resul
         cycle: &cycle,
     };
     let exits = subject.slice(|_| true);
-    let counters = match subject.attempt(GLANCE, &exits) {
+    let mut counters = match subject.attempt(GLANCE, &exits) {
         Ok(proof) => return Ok(proof),
         Err(failure) => failure.counters,
     };
-    let is_counted = !counters.is_empty();
-    if is_counted {
-        let counting = subject.derived_from(&counters);
-        let bounds = subject.slice(|local| counting.contains(&local));
-        if let Ok(proof) = subject.attempt(COUNTED, &bounds) {
-            return Ok(proof);
+    let counting = subject.derived_from(counters.iter().map(|it| it.local).collect());
+    let bounds = subject.slice(|test| {
+        matches!(test.1, Relation::Lt | Relation::Le)
+            && test_locals(test).any(|it| counting.contains(&it))
+    });
+    if counters.iter().any(|it| bounds.contains(it.local)) {
+        match subject.attempt(COUNTED, &bounds) {
+            Ok(proof) => return Ok(proof),
+            Err(failure) => counters.extend(failure.counters),
         }
     }
+    let is_counted = counters.iter().any(|it| !it.may_wrap);
+    let n_callees = if is_counted { COUNTED } else { CAREFUL }.n_callees;
     subject
         .attempt(
             Effort {
                 is_counted,
+                n_callees,
                 ..CAREFUL
             },
             &exits,
@@ -83,8 +92,14 @@ struct Subject<'a, 'p> {
 
 struct Failure {
     obstacle: Obstacle,
-    /// The locals that every pass moves the same way without wrapping.
-    counters: Vec<Local>,
+    counters: Vec<Counter>,
+}
+
+/// A 32-bit or 64-bit local that every pass moves the same way.
+struct Counter {
+    local: Local,
+    value: Linear,
+    may_wrap: bool,
 }
 
 /// The state of one attempt.
@@ -96,6 +111,10 @@ struct Attempt<'a, 'p> {
     /// The states in which the last pass came back to the head.
     ends: Vec<State>,
     candidates: Vec<Linear>,
+    /// Whether a pass was run to its end.
+    is_established: bool,
+    /// Whether the body's comparisons are followed, beside the exit tests.
+    is_wide: bool,
 }
 
 impl<'p> Subject<'_, 'p> {
@@ -127,38 +146,47 @@ impl<'p> Subject<'_, 'p> {
             induction,
             ends: Vec::new(),
             candidates: Vec::new(),
+            is_established: false,
+            is_wide: false,
         };
-        match attempt.search() {
-            Ok(Some(measures)) => Ok(attempt.proof(&measures)),
-            outcome => {
-                let (reason, blame) =
-                    match explain::blame(&attempt.machine, self.method(), self.target, wanted) {
-                        (SkipReason::NoMeasure, blame) if outcome.is_err() => {
-                            (SkipReason::SearchBudget, blame)
-                        }
-                        found => found,
-                    };
-                let counters = if outcome.is_ok() {
-                    attempt.counters()
-                } else {
-                    Vec::new()
-                };
-                attempt.candidates.truncate(1);
-                let summaries = attempt.summaries(&attempt.candidates.clone());
-                Err(Failure {
-                    obstacle: Obstacle {
-                        reason,
-                        blame,
-                        summaries,
-                    },
-                    counters,
-                })
+        let outcome = attempt.search();
+        let counters = attempt.counters();
+        let counter = counters
+            .iter()
+            .find(|it| !it.may_wrap && wanted.contains(it.local));
+        match (&outcome, counter) {
+            // The first leniency of a counted loop rests on a counter that it has yet to confirm.
+            (_, None) if effort.is_counted && !effort.is_careful => {}
+            (Ok(Some(measures)), _) => return Ok(attempt.proof(measures)),
+            (Ok(None), Some(counter))
+                if effort.is_counted && !effort.is_careful && attempt.bound_stays(counter) =>
+            {
+                attempt.machine.assume_that(Assumption::BoundStays);
+                return Ok(attempt.proof(&[counter.value]));
             }
+            _ => {}
         }
+        let (reason, blame) =
+            match explain::blame(&attempt.machine, self.method(), self.target, wanted) {
+                (SkipReason::NoMeasure, blame) if outcome.is_err() => {
+                    (SkipReason::SearchBudget, blame)
+                }
+                found => found,
+            };
+        attempt.candidates.truncate(1);
+        let summaries = attempt.summaries(&attempt.candidates.clone());
+        Err(Failure {
+            obstacle: Obstacle {
+                reason,
+                blame,
+                summaries,
+            },
+            counters,
+        })
     }
 
-    /// What the exit tests that read a chosen local depend on.
-    fn slice(&self, is_chosen: impl Fn(Local) -> bool) -> Slice<'p> {
+    /// What the chosen exit tests depend on.
+    fn slice(&self, is_chosen: impl Fn(&Test) -> bool) -> Slice<'p> {
         let method = self.method();
         let mut slice = Slice::empty(method);
         for &id in &self.target.blocks {
@@ -167,8 +195,7 @@ impl<'p> Subject<'_, 'p> {
                 continue;
             };
             let is_exit = !self.cycle.contains(*then) || !self.cycle.contains(*otherwise);
-            if (is_exit || self.target.measures.iter().any(|it| it.block == id))
-                && test_locals(test).any(&is_chosen)
+            if (is_exit || self.target.measures.iter().any(|it| it.block == id)) && is_chosen(test)
             {
                 slice.add_test(method, id);
             }
@@ -178,8 +205,7 @@ impl<'p> Subject<'_, 'p> {
     }
 
     /// These locals, and those that the loop computes from them by arithmetic alone.
-    fn derived_from(&self, locals: &[Local]) -> Vec<Local> {
-        let mut derived = locals.to_vec();
+    fn derived_from(&self, mut derived: Vec<Local>) -> Vec<Local> {
         for op in self
             .target
             .blocks
@@ -217,7 +243,7 @@ impl<'p> Subject<'_, 'p> {
         };
         machine.renew(Effort {
             n_paths: 1,
-            n_callees: machine.effort.n_callees / 4,
+            n_callees: 4,
             n_steps: STEPS_BEFORE_LOOP,
             ..machine.effort
         });
@@ -250,16 +276,11 @@ impl<'p> Subject<'_, 'p> {
         if others.any(|&block| block == 0 || entering(block).next().is_some()) {
             return None;
         }
-        let mut is_before = vec![false; self.method().blocks.len()];
-        let mut worklist: Vec<BlockId> = entering(self.target.head).collect();
-        if self.target.head == 0 && !worklist.is_empty() {
+        let entrances: Vec<BlockId> = entering(self.target.head).collect();
+        if self.target.head == 0 && !entrances.is_empty() {
             return None;
         }
-        while let Some(block) = worklist.pop() {
-            if !std::mem::replace(&mut is_before[block as usize], true) {
-                worklist.extend(&self.shape.predecessors[block as usize]);
-            }
-        }
+        let is_before = reaching(&self.shape.predecessors, entrances);
         Some(
             (0..)
                 .zip(is_before)
@@ -272,24 +293,10 @@ impl<'p> Subject<'_, 'p> {
 
 impl<'p> Attempt<'_, 'p> {
     fn search(&mut self) -> Result<Option<Vec<Linear>>, Exhausted> {
-        let effort = self.machine.effort;
-        // A pass shows which cells matter, and the next one can follow those from the head on.
-        for round in 0.. {
-            let n_listed = self.machine.watched.len();
-            self.establish()?;
-            self.machine
-                .list_watched(&self.induction.scope, &mut self.induction.head);
-            let is_complete = self.machine.watched.len() == n_listed || round == 2;
-            if (is_complete || effort.is_counted)
-                && let Some(measures) = self.rank_passes()
-            {
-                return Ok(Some(measures));
-            }
-            if is_complete {
-                break;
-            }
+        if let Some(measures) = self.watch_and_rank()? {
+            return Ok(Some(measures));
         }
-        if !effort.is_careful || self.candidates.is_empty() {
+        if !self.machine.effort.is_careful || !self.is_promising() {
             return Ok(None);
         }
         if self
@@ -301,20 +308,98 @@ impl<'p> Attempt<'_, 'p> {
                 return Ok(Some(measures));
             }
         }
-        self.rank_pairs()
+        if let Some(measures) = self.rank_pairs()? {
+            return Ok(Some(measures));
+        }
+        // The lesser half of a lexicographic pair need not be in an exit test.
+        self.is_wide = true;
+        self.watch_and_rank()
+    }
+
+    /// A pass shows which cells matter, and the next one can follow those from the head on.
+    fn watch_and_rank(&mut self) -> Result<Option<Vec<Linear>>, Exhausted> {
+        for round in 1..=MAX_ROUNDS {
+            let n_listed = self.machine.watched.len();
+            self.establish()?;
+            self.machine
+                .list_watched(&self.induction.scope, &mut self.induction.head);
+            let is_last = self.machine.watched.len() == n_listed || round == MAX_ROUNDS;
+            let measures = (is_last || self.machine.effort.is_counted)
+                .then(|| self.rank_passes())
+                .flatten();
+            if is_last || measures.is_some() {
+                return Ok(measures);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether some candidate changes, and no pass makes it a value of which nothing is known.
+    fn is_promising(&mut self) -> bool {
+        let Induction { scope, head, .. } = &self.induction;
+        let terms = &mut self.machine.terms;
+        self.candidates.iter().any(|measure| {
+            let before = scope.evaluate(terms, measure, head);
+            let afters: Vec<_> = self
+                .ends
+                .iter()
+                .map(|end| scope.evaluate(terms, measure, end))
+                .collect();
+            let is_related = |(end, after): (&State, &Option<Linear>)| {
+                let is_known = |atom| {
+                    atom < scope.mark
+                        || measure.coefficient(atom) != 0
+                        || !matches!(terms.source(atom), Source::Unknown | Source::Read(..))
+                        || end
+                            .known
+                            .facts()
+                            .iter()
+                            .any(|it| it.coefficient(atom) != 0 && it.terms().count() > 1)
+                };
+                after.is_some_and(|it| it.atoms().all(is_known))
+            };
+            afters.iter().any(|it| *it != before) && self.ends.iter().zip(&afters).all(is_related)
+        })
+    }
+
+    /// Whether nothing in sight changes what a counter is compared with, though no sum stands for it.
+    fn bound_stays(&self, counter: &Counter) -> bool {
+        let Attempt {
+            machine,
+            frame,
+            induction,
+            ..
+        } = self;
+        let is_other_variable = |&(_, cell): &(Atom, Cell)| matches!(cell.key, Key::Local(it) | Key::Lent(it) | Key::Captured(it) if it != counter.local && frame.wanted.contains(it));
+        let mut ops = self
+            .cycle
+            .blocks
+            .iter()
+            .flat_map(|&id| &frame.method().blocks[id as usize].ops);
+        let is_unsteady = |op: &Op| match op {
+            Op::Outside(_, Effect::Query, ..) => false,
+            Op::Outside(_, Effect::Anything, ..) => true,
+            Op::Outside(result, ..) => result.is_some_and(|it| frame.wanted.contains(it)),
+            _ => false,
+        };
+        !machine.has_moved_watched
+            && machine.culprit.is_none()
+            && !induction.scope.variables.iter().any(is_other_variable)
+            && !ops.any(is_unsteady)
     }
 
     fn establish(&mut self) -> Result<(), Exhausted> {
         self.machine.consulted.clear();
         self.machine.culprit = None;
+        self.machine.has_moved_watched = false;
+        let (method, blocks) = (self.frame.method(), self.cycle.blocks.iter().copied());
         let mut wanted = self.frame.wanted.clone();
-        if !self.machine.watched.is_empty() {
+        if self.is_wide {
+            wanted.add_comparisons(method, blocks.clone());
+        }
+        if self.is_wide || !self.machine.watched.is_empty() {
             self.machine.want_watched(&mut wanted);
-            wanted.close(
-                self.frame.method(),
-                self.frame.shape,
-                self.cycle.blocks.iter().copied(),
-            );
+            wanted.close(method, self.frame.shape, blocks);
         }
         let frame = Frame {
             wanted: &wanted,
@@ -324,6 +409,7 @@ impl<'p> Attempt<'_, 'p> {
             .machine
             .establish(&frame, self.cycle, &mut self.induction)?
             .take(self.cycle.head);
+        self.is_established = true;
         Ok(())
     }
 
@@ -374,32 +460,44 @@ impl<'p> Attempt<'_, 'p> {
         }))
     }
 
-    fn counters(&self) -> Vec<Local> {
+    fn counters(&self) -> Vec<Counter> {
         let terms = &self.machine.terms;
-        let counter = |&(variable, cell): &(_, super::logic::Cell)| {
-            let (
-                Key::Local(local) | Key::Lent(local),
-                Type::Int(IntType::I32 | IntType::U32 | IntType::I64 | IntType::U64),
-            ) = (cell.key, terms.type_of(variable))
+        let counter = |&(variable, cell): &(Atom, Cell)| {
+            use IntType::{I32, I64, U32, U64};
+            let (Key::Local(local) | Key::Lent(local), Type::Int(I32 | U32 | I64 | U64)) =
+                (cell.key, terms.type_of(variable))
             else {
                 return None;
             };
-            let always_moves = |sign: i32| {
+            let value = Linear::from(variable);
+            let always_moves = |sign: i32, may_wrap: bool| {
                 self.ends.iter().all(|end| {
-                    let gain = end
-                        .get(cell)
-                        .and_then(|it| it.combine(sign, &variable.into(), -sign));
+                    let last =
+                        end.get(cell)
+                            .map(|last| match last.as_atom().map(|it| terms.source(it)) {
+                                Some(Source::Wrapped(exact, _)) if may_wrap => exact,
+                                _ => last,
+                            });
+                    let gain = last.and_then(|it| it.combine(sign, &value, -sign));
                     gain.is_some_and(|it| end.known.at_least(terms, &it, 1))
                 })
             };
-            (always_moves(1) || always_moves(-1)).then_some(local)
+            let may_wrap = [false, true]
+                .into_iter()
+                .find(|&it| always_moves(1, it) || always_moves(-1, it))?;
+            Some(Counter {
+                local,
+                value,
+                may_wrap,
+            })
         };
-        self.induction
+        let variables = self
+            .induction
             .scope
             .variables
             .iter()
-            .filter_map(counter)
-            .collect()
+            .filter(|_| self.is_established);
+        variables.filter_map(counter).collect()
     }
 
     fn summaries(&mut self, measures: &[Linear]) -> Vec<super::Summary> {

@@ -1,12 +1,12 @@
 //! Finds the methods of a type that call each other in a ring, and proves that they stop.
 
 use indexmap::IndexSet;
-use prg_schema::facts::{BlockId, Exit, IntType, Method, Name, Op, Type};
+use prg_schema::facts::{BlockId, Method, Name, Op};
 use prg_schema::program::{Program, Unit};
 use prg_schema::report::SkipReason;
 use rustc_hash::FxBuildHasher;
 
-use super::flow::{Shape, Slice, test_locals};
+use super::flow::{Shape, Slice, local_of};
 use super::logic::{Linear, Source};
 use super::machine::{Effort, Exhausted, Frame, Goal, Machine, Scope, Sighting, State};
 use super::measures::{Point, Step, candidates, rank};
@@ -18,7 +18,7 @@ const MAX_GROUP: usize = 16;
 const GLANCE: Effort = Effort {
     n_paths: 4,
     n_callees: 0,
-    n_steps: 10_000,
+    n_steps: 2_000,
     is_careful: false,
     is_counted: false,
 };
@@ -202,16 +202,25 @@ fn run<'a, 'p>(
     })
 }
 
-/// What the comparisons of numbers depend on.
+/// What the comparisons of numbers depend on, in this call and the next.
 fn numeric_tests<'p>(method: &'p Method, shape: &Shape) -> Slice<'p> {
     let mut slice = Slice::empty(method);
-    let is_number =
-        |local| matches!(method.locals[local as usize], Type::Int(int) if int != IntType::Bool);
-    for (id, block) in (0..).zip(&method.blocks) {
-        if matches!(&block.exit, Exit::Branch(test, ..) if test_locals(test).any(is_number)) {
-            slice.add_test(method, id);
+    let blocks = 0..method.blocks.len() as BlockId;
+    slice.add_comparisons(method, blocks.clone());
+    slice.close(method, shape, blocks.clone());
+    for op in method.blocks.iter().flat_map(|block| &block.ops) {
+        if let Op::Call(_, callee, arguments) = op
+            && *callee == method.name
+        {
+            for (parameter, argument) in (0..method.n_parameters).zip(arguments) {
+                if let Some(local) = local_of(argument)
+                    && slice.contains(parameter)
+                {
+                    slice.add(local);
+                }
+            }
         }
     }
-    slice.close(method, shape, 0..method.blocks.len() as BlockId);
+    slice.close(method, shape, blocks);
     slice
 }

@@ -81,9 +81,9 @@ impl fmt::Display for Assumption {
             }
             Self::FiniteSource => "each stream, reader and enumerator is finite",
             Self::SizesFit => "no length or count is above 2^29, and no stream position above 2^61",
-            Self::FieldsAreDistinct => "different fields hold different objects",
+            Self::FieldsAreDistinct => "objects that are found in different ways are different",
             Self::BoundStays => {
-                "callees that were not followed do not keep moving the counter's bound"
+                "code that was not followed does not keep moving the counter's bound"
             }
             Self::DeclaredContract => "the declared contracts are true",
         })

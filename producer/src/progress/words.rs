@@ -72,7 +72,11 @@ impl Words<'_, '_> {
             .iter()
             .find(|it| it.0 == value)
             .map(|it| it.1.to_owned());
-        if let Some(name) = tested.or_else(|| held.clone().find_map(|it| self.named_local(it.0))) {
+        if let Some(name) = held
+            .clone()
+            .find_map(|it| self.named_local(it.0))
+            .or(tested)
+        {
             return name;
         }
         match self.machine.terms.source(atom) {

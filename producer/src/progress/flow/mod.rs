@@ -7,5 +7,5 @@ mod slice;
 
 pub use operands::{assigned, local_of, successors, test_locals, visit_reads};
 pub use order::{Cycle, Node, order};
-pub use shape::{Shape, Shapes};
+pub use shape::{Shape, Shapes, reaching};
 pub use slice::Slice;

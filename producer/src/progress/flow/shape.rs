@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
-use prg_schema::facts::{BlockId, Effect, Local, Method, Name, Op, Operand, Place};
+use prg_schema::facts::{BlockId, Effect, Exit, Local, Method, Name, Op, Operand, Place};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -37,6 +37,10 @@ pub struct Shape {
     pub live: Vec<SmallVec<[Local; 8]>>,
     /// The key of each local's cell.
     pub keys: Vec<Key>,
+    /// For each block, whether the method can return after it.
+    pub can_return: Vec<bool>,
+    /// The number of operations and exits.
+    pub size: usize,
     order: OnceLock<Option<Vec<Node>>>,
 }
 
@@ -46,7 +50,12 @@ impl Shape {
         for (from, block) in (0..).zip(&method.blocks) {
             successors(block).for_each(|to| predecessors[to as usize].push(from));
         }
+        let returns = (0..)
+            .zip(&method.blocks)
+            .filter(|it| matches!(it.1.exit, Exit::Return(_)));
         Self {
+            can_return: reaching(&predecessors, returns.map(|it| it.0).collect()),
+            size: method.blocks.iter().map(|block| block.ops.len() + 1).sum(),
             live: live_locals(method, &predecessors),
             keys: local_keys(method),
             predecessors,
@@ -63,6 +72,17 @@ impl Shape {
         };
         self.order.get_or_init(all).as_deref()
     }
+}
+
+/// For each block, whether it is one of these or leads to one.
+pub fn reaching(predecessors: &[SmallVec<[BlockId; 2]>], mut blocks: Vec<BlockId>) -> Vec<bool> {
+    let mut reaches = vec![false; predecessors.len()];
+    while let Some(block) = blocks.pop() {
+        if !std::mem::replace(&mut reaches[block as usize], true) {
+            blocks.extend(&predecessors[block as usize]);
+        }
+    }
+    reaches
 }
 
 /// Walks back from each read, one local at a time, so the cost is the size of the result.

@@ -1,6 +1,6 @@
 //! The locals that some tests depend on. It steers effort only: no proof rests on it.
 
-use prg_schema::facts::{BlockId, Exit, Local, Method, Op, Operand, Place};
+use prg_schema::facts::{BlockId, Exit, IntType, Local, Method, Op, Operand, Place, Type};
 
 use super::{Shape, assigned, test_locals, visit_reads};
 
@@ -46,6 +46,18 @@ impl<'p> Slice<'p> {
     pub fn add_test(&mut self, method: &Method, block: BlockId) {
         if let Exit::Branch(test, ..) = &method.blocks[block as usize].exit {
             test_locals(test).for_each(|local| self.add(local));
+        }
+    }
+
+    /// Adds the comparisons of numbers among the tests of these blocks.
+    pub fn add_comparisons(&mut self, method: &Method, blocks: impl Iterator<Item = BlockId>) {
+        let is_number =
+            |local| matches!(method.locals[local as usize], Type::Int(int) if int != IntType::Bool);
+        for block in blocks {
+            if matches!(&method.blocks[block as usize].exit, Exit::Branch(test, ..) if test_locals(test).any(is_number))
+            {
+                self.add_test(method, block);
+            }
         }
     }
 

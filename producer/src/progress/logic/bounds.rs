@@ -4,10 +4,12 @@
 //! atom's range. Whatever it finds is a true bound; within its fuel it may miss the best.
 
 use super::linear::gcd;
-use super::{Linear, Terms, constant};
+use super::{Linear, Terms};
 
 const MAX_FACTS_CHAINED: u32 = 6;
-const FUEL: usize = 96;
+const FUEL: usize = 64;
+/// A bound near 0 does not come from the end of a range that is this far out.
+const FAR_END: i128 = 1 << 29;
 
 struct Search<'a, 'p> {
     terms: &'a Terms<'p>,
@@ -15,6 +17,7 @@ struct Search<'a, 'p> {
     sizes_fit: bool,
     /// The search stops once it has a bound as good as this.
     goal: i128,
+    is_near: bool,
     best: i128,
     fuel: usize,
 }
@@ -36,6 +39,7 @@ pub(super) fn lower_bound(
         facts,
         sizes_fit,
         goal,
+        is_near: goal == i128::MAX || goal.saturating_sub(sum.offset()).saturating_abs() < FAR_END,
         best: stated.map_or(i128::MIN, |fact| sum.offset() - fact.offset()),
         fuel: FUEL,
     };
@@ -77,14 +81,11 @@ impl Search<'_, '_> {
                     self.descend(&next, scale, used | 1 << fact_idx);
                 }
             }
-            let end = constant(self.terms.extreme(atom, factor, self.sizes_fit));
-            match end
-                .minus(&atom.into())
-                .and_then(|gap| rest.combine(1, &gap, factor))
-            {
-                Some(without_atom) => rest = without_atom,
-                None => return,
+            let end = self.terms.extreme(atom, factor, self.sizes_fit);
+            if self.is_near && end.abs() >= FAR_END {
+                return;
             }
+            rest = rest.with_newest(end);
         }
     }
 }

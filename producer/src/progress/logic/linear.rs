@@ -4,7 +4,7 @@ use std::ops::Neg;
 
 const MAX_TERMS: usize = 6;
 const MAX_COEFFICIENT: i64 = 1 << 30;
-const MAX_OFFSET: i128 = 1 << 110;
+const MAX_OFFSET: u128 = 1 << 90;
 
 /// An unknown. One made later compares greater.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -60,7 +60,11 @@ impl Linear {
     }
 
     pub fn coefficient(&self, atom: Atom) -> i32 {
-        self.terms().find(|it| it.0 == atom).map_or(0, |it| it.1)
+        // The atoms descend, and the padding is the oldest atom with no coefficient.
+        match self.terms.iter().find(|term| term.0 <= atom) {
+            Some(&(found, coefficient)) if found == atom => coefficient,
+            _ => 0,
+        }
     }
 
     pub fn shares_atom(&self, other: &Self) -> bool {
@@ -73,7 +77,7 @@ impl Linear {
     }
 
     pub fn same_form(&self, other: &Self) -> bool {
-        self.terms == other.terms
+        self.terms[0] == other.terms[0] && self.terms == other.terms
     }
 
     pub fn shifted(mut self, by: i128) -> Self {
@@ -95,26 +99,50 @@ impl Linear {
 
     /// `factor * self + other_factor * other`.
     pub fn combine(&self, factor: i32, other: &Self, other_factor: i32) -> Option<Self> {
-        let offset = (self.offset.checked_mul(factor.into())?)
-            .checked_add(other.offset.checked_mul(other_factor.into())?)
-            .filter(|offset| (-MAX_OFFSET..=MAX_OFFSET).contains(offset))?;
-        let mut sum = Self::default().shifted(offset);
-        let (mut left, mut right) = (self.terms().peekable(), other.terms().peekable());
-        let mut slots = sum.terms.iter_mut();
-        while let Some(atom) = left.peek().max(right.peek()).map(|term| term.0) {
-            let scaled = |term: Option<(Atom, i32)>, by: i32| {
-                term.map_or(0, |term| i64::from(term.1) * i64::from(by))
+        if self.offset.unsigned_abs().max(other.offset.unsigned_abs()) > MAX_OFFSET {
+            return None;
+        }
+        let mut sum = Self {
+            offset: self.offset * i128::from(factor) + other.offset * i128::from(other_factor),
+            ..Self::default()
+        };
+        let (mut left_idx, mut right_idx, mut n_terms) = (0, 0, 0);
+        loop {
+            let (left, right) = (self.term(left_idx), other.term(right_idx));
+            let Some((atom, _)) = left.max(right) else {
+                return Some(sum);
             };
-            let total = scaled(left.next_if(|term| term.0 == atom), factor)
-                + scaled(right.next_if(|term| term.0 == atom), other_factor);
+            let mut total = 0;
+            if let Some((_, coefficient)) = left.filter(|term| term.0 == atom) {
+                total += i64::from(coefficient) * i64::from(factor);
+                left_idx += 1;
+            }
+            if let Some((_, coefficient)) = right.filter(|term| term.0 == atom) {
+                total += i64::from(coefficient) * i64::from(other_factor);
+                right_idx += 1;
+            }
             if total.abs() > MAX_COEFFICIENT {
                 return None;
             }
             if total != 0 {
-                *slots.next()? = (atom, total as i32);
+                *sum.terms.get_mut(n_terms)? = (atom, total as i32);
+                n_terms += 1;
             }
         }
-        Some(sum)
+    }
+
+    fn term(&self, at: usize) -> Option<(Atom, i32)> {
+        self.terms.get(at).copied().filter(|term| term.1 != 0)
+    }
+
+    /// The sum with a constant in place of its newest atom.
+    pub(super) fn with_newest(mut self, value: i128) -> Self {
+        self.offset = self
+            .offset
+            .saturating_add(value * i128::from(self.terms[0].1));
+        self.terms.copy_within(1.., 0);
+        self.terms[MAX_TERMS - 1] = (Atom(0), 0);
+        self
     }
 
     /// Replaces every atom.

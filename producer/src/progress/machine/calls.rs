@@ -4,19 +4,20 @@ use prg_schema::facts::{BlockId, Exit, Local, Method, Op, Operand, Origin, Place
 use prg_schema::program::Unit;
 
 use super::control::{RETURN, THROW};
-use super::summaries::{Footprint, Handed};
+use super::summaries::{Footprint, Handed, Visit};
 use super::{Exhausted, Frame, Goal, Machine, Sighting, State};
 use crate::progress::Assumption;
 use crate::progress::flow::{Shape, Slice, local_of};
 use crate::progress::logic::{Cell, Key, Linear, STATICS};
 
 const MAX_DEPTH: usize = 12;
-/// Operations in a callee that is run in place: in a loop, and on the way to one.
-const MAX_SIZE: usize = 400;
-const MAX_SIZE_BEFORE_LOOP: usize = 40;
+/// The size of a callee that is run in place: if the loop itself calls it, and otherwise.
+const MAX_SIZE: usize = 600;
+const MAX_SIZE_OF_HELPER: usize = 64;
 
 enum Plan<'p> {
-    Run(&'p Unit),
+    /// With its footprint, if it is run only for its effects.
+    Run(&'p Unit, Option<Footprint<'p>>),
     Summarise(Footprint<'p>),
     /// It is taken to leave alone what it was not handed.
     PassOver,
@@ -57,17 +58,28 @@ impl<'p> Machine<'_, 'p> {
             sightings.extend(sites.iter().cloned().map(sighting));
         }
         let is_wanted = result.is_some_and(|local| frame.wanted.contains(local));
-        let plan = self.plan(frame, (callee, operands), is_wanted, &sites);
+        let plan = self.plan(
+            frame,
+            (callee, operands),
+            (is_wanted, thrown.is_some()),
+            &sites,
+        );
         if matches!(
             (frame.goal, &plan),
-            (Goal::Passes(_), Plan::Run(_) | Plan::Summarise(_))
+            (Goal::Passes(_), Plan::Run(..) | Plan::Summarise(_))
         ) && self.effort.is_careful
             && !self.consulted.iter().any(|it| std::ptr::eq(it.0, op))
         {
             self.consulted.push((op, first.clone()));
         }
-        if let Plan::Run(unit) = plan {
-            return self.run_callee(frame, unit, (*result, is_wanted), sites, thrown);
+        if let Plan::Run(unit, footprint) = plan {
+            return self.run_callee(
+                frame,
+                (unit, footprint.as_ref()),
+                (*result, is_wanted),
+                sites,
+                thrown,
+            );
         }
         self.assume_that(Assumption::CallsReturn);
         let mut returned = Vec::new();
@@ -96,27 +108,25 @@ impl<'p> Machine<'_, 'p> {
         &mut self,
         frame: &Frame<'_, 'p>,
         (callee, operands): (&'p str, &[Operand]),
-        is_wanted: bool,
+        (is_wanted, is_guarded): (bool, bool),
         sites: &[Site],
     ) -> Plan<'p> {
         if self.effort.n_callees == 0 {
             return Plan::PassOver;
         }
-        // A contract is made of small helpers, and one that only checks gives facts.
-        let is_wanted_operand = |it| local_of(it).is_some_and(|local| frame.wanted.contains(local));
-        let is_number = |it: &Operand| {
-            local_of(it).is_some_and(|local| matches!(frame.type_of(local), Type::Int(_)))
-        };
-        let may_check = self.effort.is_careful
-            && operands
-                .iter()
-                .any(|it| is_wanted_operand(it) && is_number(it) != frame.is_before_loop());
-        if (is_wanted || may_check || frame.is_contract())
+        // A contract that is given a number of interest may check it, and so bound it.
+        let is_given_wanted = operands.iter().filter_map(local_of).any(|local| {
+            frame.wanted.contains(local)
+                && matches!(frame.type_of(local), Type::Int(_)) != frame.is_before_loop()
+        });
+        let may_check = frame.is_contract()
+            || (self.effort.is_careful && is_given_wanted && self.is_catalogue(callee));
+        if (is_wanted || may_check)
+            && !self.is_skimming
             && let Some(unit) = self.runnable(frame, callee)
-            && (is_wanted || unit.method.origin != Origin::Source)
-            && !self.is_idle_loop(unit, is_wanted)
+            && (is_wanted || unit.method.loops.is_empty())
         {
-            return Plan::Run(unit);
+            return Plan::Run(unit, None);
         }
         let mut handed = Handed::default();
         for (state, arguments) in sites {
@@ -129,16 +139,22 @@ impl<'p> Machine<'_, 'p> {
         if handed.is_empty() && !frame.is_contract() && !self.is_exposed(sites) {
             return Plan::PassOver;
         }
-        let footprint = self.footprint(callee, handed);
-        match self.runnable(frame, callee) {
-            Some(unit) if !footprint.is_empty() => Plan::Run(unit),
-            _ => Plan::Summarise(footprint),
+        let footprint = self.footprint(Visit {
+            callee,
+            handed,
+            is_guarded,
+        });
+        if !footprint.is_empty()
+            && !footprint.is_opaque()
+            && !self.is_skimming
+            && let Some(unit) = self.runnable(frame, callee)
+        {
+            return Plan::Run(
+                unit,
+                Some(footprint).filter(|_| unit.method.origin == Origin::Source),
+            );
         }
-    }
-
-    /// Whether this is a loop of a contract that is run only for its effects, which a summary gives.
-    fn is_idle_loop(&self, unit: &Unit, is_wanted: bool) -> bool {
-        !is_wanted && !unit.method.loops.is_empty() && !self.watched.is_empty()
+        Plan::Summarise(footprint)
     }
 
     /// Whether a callee that is handed nothing of interest is worth a look.
@@ -157,24 +173,21 @@ impl<'p> Machine<'_, 'p> {
             return None;
         }
         let unit = self.open(callee)?;
-        let size: usize = unit
-            .method
-            .blocks
-            .iter()
-            .map(|block| block.ops.len() + 1)
-            .sum();
+        let shape = self.shapes.of(&unit.method);
         let is_small = match unit.method.origin {
-            Origin::Source if frame.is_before_loop() => size <= MAX_SIZE_BEFORE_LOOP,
-            Origin::Source => size <= MAX_SIZE,
+            Origin::Source if frame.is_before_loop() || self.depth > 0 => {
+                shape.size <= MAX_SIZE_OF_HELPER
+            }
+            Origin::Source => shape.size <= MAX_SIZE,
             Origin::Catalogue | Origin::Declared => true,
         };
-        (is_small && self.shapes.of(&unit.method).order(&unit.method).is_some()).then_some(unit)
+        (is_small && shape.order(&unit.method).is_some()).then_some(unit)
     }
 
     fn run_callee(
         &mut self,
         caller: &Frame<'_, 'p>,
-        unit: &'p Unit,
+        (unit, footprint): (&'p Unit, Option<&Footprint<'p>>),
         (result, is_wanted): (Option<Local>, bool),
         sites: Vec<Site>,
         mut thrown: Option<&mut Vec<State>>,
@@ -188,15 +201,19 @@ impl<'p> Machine<'_, 'p> {
         let frame = Frame {
             watches: caller.watches && (is_wanted || method.origin != Origin::Catalogue),
             is_guarded: thrown.is_some(),
+            footprint,
             ..self.frame(unit, &shape, &wanted)
         };
         let entries = sites
             .into_iter()
             .map(|(state, arguments)| self.enter(&frame, state, &arguments));
         let entries = entries.collect();
+        let levels = usize::from(method.origin == Origin::Source);
+        self.depth += levels;
         self.stack.push(&method.name);
         let flow = self.run_from(&frame, shape.order(method).unwrap_or_default(), 0, entries);
         self.stack.pop();
+        self.depth -= levels;
         let mut flow = flow?;
 
         for mut state in flow.take(THROW) {

@@ -89,6 +89,7 @@ impl<'p> Machine<'_, 'p> {
         let mut thrown = Vec::new();
         for op in &block.ops {
             self.spend(states.len())?;
+            self.judge_store(&states, Some(op), frame.catches(block));
             let mut sink = frame.catches(block).then_some(&mut thrown);
             match op {
                 Op::Call(..) => states = self.call(frame, op, states, sink, &mut flow.sightings)?,
@@ -100,6 +101,7 @@ impl<'p> Machine<'_, 'p> {
             }
         }
         self.spend(states.len())?;
+        self.judge_store(&states, None, true);
         for state in states {
             self.leave(frame, id, state, flow);
         }
@@ -200,7 +202,16 @@ impl<'p> Machine<'_, 'p> {
         }
         let waiting = flow.waiting.entry(to).or_default();
         waiting.push(state);
-        self.thin(frame, waiting, self.effort.n_paths);
+        self.absorb_last(frame, waiting);
+        self.thin(
+            frame,
+            waiting,
+            if self.is_skimming {
+                1
+            } else {
+                self.effort.n_paths
+            },
+        );
     }
 
     fn note_words(&mut self, frame: &Frame<'_, 'p>, block: BlockId, state: &State) {

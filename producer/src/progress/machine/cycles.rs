@@ -2,6 +2,7 @@
 
 use prg_schema::facts::{Local, Type};
 
+use super::summaries::Footprint;
 use super::{Exhausted, Flow, Frame, Machine, Scope, State};
 use crate::progress::Assumption;
 use crate::progress::flow::{Cycle, assigned};
@@ -39,10 +40,13 @@ impl<'p> Machine<'_, 'p> {
         {
             self.run(frame, &cycle.body[1..], flow)?;
         }
+        if let Some(footprint) = frame.footprint {
+            return self.skim_cycle(frame, cycle, footprint, flow);
+        }
         let matters =
             self.effort.is_careful && !frame.is_contract() && self.may_matter(frame, cycle);
         // What led to the loop often shows that its first pass happens.
-        if matters && self.heads.len() <= 1 {
+        if matters && self.heads.len() <= 1 && self.depth == 0 {
             self.run(frame, &cycle.body, flow)?;
         }
         let Some(entry) = self.merge_all(frame, flow.take(cycle.head)) else {
@@ -56,14 +60,54 @@ impl<'p> Machine<'_, 'p> {
         if matters && self.guess_invariants(frame, &mut induction, &pass.take(cycle.head)) {
             pass = self.establish(frame, cycle, &mut induction)?;
         }
+        self.send_exits(frame, cycle, pass, flow);
+        Ok(())
+    }
+
+    /// A callee's footprint covers any number of passes, so one more gives the ways out.
+    fn skim_cycle(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        cycle: &Cycle,
+        footprint: &Footprint<'p>,
+        flow: &mut Flow,
+    ) -> Result<(), Exhausted> {
+        let Some(mut state) = self.merge_all(frame, flow.take(cycle.head)) else {
+            return Ok(());
+        };
+        self.assume_that(Assumption::CallsReturn);
+        let own = state
+            .locals
+            .0
+            .iter()
+            .chain(&state.heap.0)
+            .filter(|it| it.0.base == frame.atom);
+        let values: Vec<Linear> = own.map(|it| it.1).collect();
+        self.apply(&mut state, footprint, &values);
+        values.iter().for_each(|it| state.disown(it));
+        state.heap.0.retain(|it| it.0.base != frame.atom);
+        let head = self.induction(frame, cycle, state).head;
+        let was_skimming = std::mem::replace(&mut self.is_skimming, true);
+        let pass = self.run_from(frame, &cycle.body, cycle.head, vec![head]);
+        self.is_skimming = was_skimming;
+        self.send_exits(frame, cycle, pass?, flow);
+        Ok(())
+    }
+
+    fn send_exits(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        cycle: &Cycle,
+        mut pass: Flow,
+        flow: &mut Flow,
+    ) {
         pass.take(cycle.head);
         flow.sightings.append(&mut pass.sightings);
         for (block, states) in pass.waiting {
-            states
-                .into_iter()
-                .for_each(|state| self.send(frame, block, state, flow));
+            for state in states {
+                self.send(frame, block, state, flow);
+            }
         }
-        Ok(())
     }
 
     /// The first claim: a pass changes only the locals that it assigns.

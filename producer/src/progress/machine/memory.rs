@@ -3,21 +3,23 @@
 use prg_schema::facts::Type;
 use smallvec::SmallVec;
 
-use super::summaries::Trend;
+use super::trends::Trend;
 use super::{Machine, State};
 use crate::progress::Assumption;
-use crate::progress::logic::{Atom, Cell, Key, Linear, Source};
+use crate::progress::logic::{Atom, Cell, Key, Linear, NULL, Source};
 
 impl<'p> Machine<'_, 'p> {
     pub(super) fn store(&mut self, state: &mut State, cell: Cell, value: Linear, ty: &'p Type) {
         if cell.key.is_private() {
             return state.locals.set(cell, value);
         }
-        self.stores_seen.iter_mut().for_each(|(key, trend)| {
-            if *key == cell.key.kind() {
-                *trend = trend.join(Trend::of_store(&mut self.terms, state, cell, &value));
-            }
-        });
+        self.log_store(state, cell, &value);
+        // To fill a cell that held null, as a lazy getter does, moves no bound.
+        let is_hit = |&it: &Cell| it == cell || self.overlaps(state, (cell, ty), it);
+        self.has_moved_watched |= self.watched.iter().any(is_hit)
+            && !state
+                .get(cell)
+                .is_some_and(|old| state.known.at_least(&self.terms, &-old, -NULL));
         state.disown(&value);
         let overlapped: SmallVec<[(Cell, Linear); 2]> = (state.heap.0.iter().copied())
             .filter(|&(other, _)| other != cell && self.overlaps(state, (cell, ty), other))
@@ -53,7 +55,28 @@ impl<'p> Machine<'_, 'p> {
 
     /// Code that was not followed has run, and it was handed these values.
     pub(super) fn hand(&mut self, state: &mut State, values: &[Linear], culprit: Option<&'p str>) {
-        let reach = self.reach(state, values);
+        let mut reach = self.reach(state, values);
+        if self.effort.is_counted {
+            // Only code that is handed the very object of a bound is taken to move it.
+            let is_holder = |object: Atom| {
+                let is_number = |cell: &&Cell| matches!(self.terms.cell_type(**cell), Type::Int(_));
+                self.watched
+                    .iter()
+                    .filter(is_number)
+                    .all(|cell| cell.base != object)
+                    && self
+                        .watched
+                        .iter()
+                        .any(|cell| self.terms.lineage(cell.base).any(|it| it == object))
+            };
+            let (holders, others): (Vec<Linear>, Vec<Linear>) = values
+                .iter()
+                .partition(|it| culprit.is_some() && it.as_atom().is_some_and(is_holder));
+            if !holders.is_empty() {
+                self.assume_that(Assumption::BoundStays);
+                reach = self.reach(state, &others);
+            }
+        }
         self.forget(state, culprit, |machine, state, cell| {
             let is_handed = |value: &Linear| value.atoms().any(|it| reach.objects.contains(&it));
             let may_be_target = |&object: &Atom| {
@@ -179,13 +202,32 @@ impl<'p> Machine<'_, 'p> {
             _ if one == other => true,
             _ if state.owned.contains(&one) || state.owned.contains(&other) => false,
             (Source::Root, _) | (_, Source::Root | Source::New(_)) => false,
-            (Source::Read(left, _), Source::Read(right, _))
-                if self.effort.is_counted && left.key.kind() != right.key.kind() =>
-            {
+            _ if self.effort.is_counted && self.are_named_apart(one, other) => {
                 self.assume_that(Assumption::FieldsAreDistinct);
                 false
             }
             _ => true,
+        }
+    }
+
+    /// Whether one object was found in a field or by a call, and the other in some other way.
+    fn are_named_apart(&self, one: Atom, other: Atom) -> bool {
+        let is_below = |object, holder| self.terms.lineage(object).any(|it| it == holder);
+        match [one, other].map(|it| self.terms.source(it)) {
+            [Source::Read(left, _), Source::Read(right, _)] => {
+                left.key.kind() != right.key.kind()
+                    || (left.base != right.base && self.are_named_apart(left.base, right.base))
+            }
+            [Source::Answer(holder), Source::Read(cell, _)]
+            | [Source::Read(cell, _), Source::Answer(holder)] => !is_below(cell.base, holder),
+            [Source::Answer(left), Source::Answer(right)] => left != right,
+            [Source::Parameter(_), Source::Parameter(_)] => false,
+            sources => sources.iter().all(|it| {
+                matches!(
+                    it,
+                    Source::Read(..) | Source::Answer(_) | Source::Parameter(_) | Source::New(_)
+                )
+            }),
         }
     }
 

@@ -15,8 +15,8 @@ impl<'p> Machine<'_, 'p> {
     /// Merges until at most `limit` states are left.
     pub(super) fn thin(&mut self, frame: &Frame<'_, 'p>, states: &mut Vec<State>, limit: usize) {
         while states.len() > limit.max(1) {
-            let pairs =
-                (1..states.len()).flat_map(|late| (0..late).map(move |early| (early, late)));
+            let last = states.len() - 1;
+            let pairs = (0..last).flat_map(|early| [(early, early + 1), (early, last)]);
             let closest = match states.len() {
                 2 => None,
                 _ => pairs
@@ -26,6 +26,37 @@ impl<'p> Machine<'_, 'p> {
             let other = states.remove(late);
             states[early] = self.merge(frame, [&states[early], &other]);
         }
+    }
+
+    /// Merges the last state into one that differs from it in nothing that the exit tests depend on.
+    pub(super) fn absorb_last(&mut self, frame: &Frame<'_, 'p>, states: &mut Vec<State>) {
+        if self.effort.n_paths > 1
+            && let Some((last, others)) = states.split_last()
+            && let Some(twin) = others.iter().position(|it| self.are_alike(frame, it, last))
+        {
+            states[twin] = self.merge(frame, [&states[twin], last]);
+            states.pop();
+        }
+    }
+
+    fn are_alike(&self, frame: &Frame<'_, 'p>, left: &State, right: &State) -> bool {
+        let matters = |cell: Cell| frame.cares_for(cell) || self.watched.contains(&cell);
+        let cells = || left.locals.0.iter().chain(&left.heap.0);
+        let values_agree = cells().all(|&(cell, value)| match right.get(cell) {
+            Some(other) if other == value => true,
+            Some(other) if other.as_constant().and(value.as_constant()).is_some() => false,
+            _ => !matters(cell),
+        });
+        let is_telling = |fact: &Linear, other: &State| {
+            !other.known.facts().contains(fact)
+                && fact
+                    .atoms()
+                    .all(|atom| cells().any(|it| matters(it.0) && it.1.coefficient(atom) != 0))
+        };
+        values_agree
+            && [(left, right), (right, left)]
+                .iter()
+                .all(|(one, other)| !one.known.facts().iter().any(|it| is_telling(it, other)))
     }
 
     pub fn merge_all(&mut self, frame: &Frame<'_, 'p>, mut states: Vec<State>) -> Option<State> {
@@ -50,9 +81,11 @@ impl<'p> Machine<'_, 'p> {
                 .copied()
                 .filter(|it| right.owned.contains(it))
                 .collect(),
-            known: left
-                .known
-                .common(&self.terms, &right.known, self.effort.is_careful),
+            known: left.known.common(
+                &self.terms,
+                &right.known,
+                self.effort.is_careful && !self.is_skimming,
+            ),
         };
         for &(cell, value) in left.locals.0.iter().chain(&left.heap.0) {
             let value = match right.get(cell) {

@@ -12,6 +12,7 @@ mod operations;
 mod scope;
 mod state;
 mod summaries;
+mod trends;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -28,7 +29,8 @@ pub use state::State;
 use super::Assumption;
 use super::flow::{Shape, Shapes, Slice};
 use super::logic::{ANY, Atom, Cell, Key, Linear, Source, Terms};
-use summaries::{Footprints, Trend};
+use summaries::{Footprint, Footprints};
+use trends::StoreLog;
 
 /// This many steps of the bounds search count as one operation.
 const SEARCH_STEPS_PER_STEP: usize = 4;
@@ -68,8 +70,15 @@ pub struct Machine<'a, 'p> {
     pub stack: Vec<&'p str>,
     opened: FxHashMap<&'p str, Option<&'p Unit>>,
     footprints: Footprints<'p>,
-    /// How the stores so far have moved each of these keys.
-    stores_seen: Vec<(Key, Trend)>,
+    /// The stores to one kind of key, if the machine is run to find their trend.
+    store_log: Option<StoreLog>,
+    /// Whether calls that are run only for their effects are all left to their footprints.
+    is_skimming: bool,
+    n_callees_opened: usize,
+    /// How many of the methods being run are callees of the analysed code.
+    depth: usize,
+    /// Whether some write, or some code that was handed its object, may have moved a watched cell.
+    pub has_moved_watched: bool,
     field_hints: RefCell<FxHashMap<Key, FieldHints>>,
     pub assumptions: RefCell<BTreeSet<Assumption>>,
     /// The first outside operation that made a watched cell unknown.
@@ -94,6 +103,8 @@ pub struct Frame<'a, 'p> {
     /// Whether a caller is interested in what this frame throws.
     pub is_guarded: bool,
     pub goal: Goal<'a, 'p>,
+    /// What all of the method does to the watched cells, and so what each of its loops may do.
+    pub footprint: Option<&'a Footprint<'p>>,
 }
 
 /// What an outermost frame is run for.
@@ -129,8 +140,11 @@ impl<'a, 'p> Frame<'a, 'p> {
     }
 
     fn covers(&self, block: BlockId) -> bool {
-        self.region
-            .is_none_or(|blocks| blocks.binary_search(&block).is_ok())
+        match (self.region, self.goal) {
+            (Some(blocks), _) => blocks.binary_search(&block).is_ok(),
+            (None, Goal::None) => self.is_guarded || self.shape.can_return[block as usize],
+            (None, _) => true,
+        }
     }
 
     /// Whether a cell is worth the cost of relating its values when paths merge.
@@ -158,7 +172,11 @@ impl<'a, 'p> Machine<'a, 'p> {
             stack: Vec::new(),
             opened: FxHashMap::default(),
             footprints: Footprints::default(),
-            stores_seen: Vec::new(),
+            store_log: None,
+            is_skimming: false,
+            n_callees_opened: 0,
+            depth: 0,
+            has_moved_watched: false,
             field_hints: RefCell::default(),
             assumptions: RefCell::default(),
             culprit: None,
@@ -183,6 +201,7 @@ impl<'a, 'p> Machine<'a, 'p> {
             region: None,
             is_guarded: false,
             goal: Goal::None,
+            footprint: None,
         };
         for (local, key) in (0..).zip(&shape.keys) {
             if !key.is_private() {
@@ -218,6 +237,7 @@ impl<'a, 'p> Machine<'a, 'p> {
     pub fn renew(&mut self, effort: Effort) {
         self.effort = effort;
         self.n_steps = 0;
+        self.n_callees_opened = 0;
         self.terms.effort.set(0);
     }
 
@@ -246,14 +266,23 @@ impl<'a, 'p> Machine<'a, 'p> {
             .clone()
     }
 
+    fn is_catalogue(&self, name: &str) -> bool {
+        match self.opened.get(name) {
+            Some(unit) => unit.is_some_and(|it| it.method.origin == Origin::Catalogue),
+            None => self.program.is_catalogue(name),
+        }
+    }
+
     /// A callee's unit, while the attempt may open more.
     fn open(&mut self, name: &'p str) -> Option<&'p Unit> {
         if let Some(&unit) = self.opened.get(name) {
             return unit;
         }
-        let is_costly = |unit: &&&Unit| unit.method.origin != Origin::Catalogue;
-        if self.opened.values().flatten().filter(is_costly).count() >= self.effort.n_callees {
-            return None;
+        if !self.is_catalogue(name) {
+            if self.n_callees_opened >= self.effort.n_callees {
+                return None;
+            }
+            self.n_callees_opened += 1;
         }
         let unit = self.program.method(name);
         self.opened.insert(name, unit);

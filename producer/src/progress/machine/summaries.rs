@@ -9,57 +9,15 @@ use indexmap::IndexSet;
 use prg_schema::facts::{Effect, Local, Method, Op, Operand, Place, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Effort, Machine, State};
+use super::trends::Trend;
+use super::{Machine, State};
 use crate::progress::Assumption;
-use crate::progress::flow::{Slice, assigned, local_of};
-use crate::progress::logic::{Cell, Key, Linear, STATICS, Source, Terms};
+use crate::progress::flow::{assigned, local_of};
+use crate::progress::logic::{Cell, Key, Linear, STATICS, Source};
 use crate::progress::solver::solve;
 
 /// How far calls that are handed nothing of interest are followed.
 const MAX_IDLE_DEPTH: usize = 2;
-const TREND_EFFORT: Effort = Effort {
-    n_paths: 2,
-    n_callees: 0,
-    n_steps: 2_000,
-    is_careful: false,
-    is_counted: false,
-};
-
-/// The way that some writes move the cells that they write.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Trend {
-    Still,
-    Up,
-    Down,
-    Any,
-}
-
-impl Trend {
-    pub(super) fn join(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::Still, it) | (it, Self::Still) => it,
-            _ if self == other => self,
-            _ => Self::Any,
-        }
-    }
-
-    pub(super) fn of_store(
-        terms: &mut Terms<'_>,
-        state: &State,
-        cell: Cell,
-        value: &Linear,
-    ) -> Self {
-        let Some(gain) = state.peek(terms, cell).and_then(|old| value.minus(&old)) else {
-            return Self::Any;
-        };
-        match [gain, -gain].map(|it| state.known.at_least(terms, &it, 0)) {
-            [true, true] => Self::Still,
-            [true, false] => Self::Up,
-            [false, true] => Self::Down,
-            [false, false] => Self::Any,
-        }
-    }
-}
 
 /// The parameters that lead to a watched cell. The last bit stands for all further ones.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -80,27 +38,43 @@ impl Handed {
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Footprint<'p> {
+pub struct Footprint<'p> {
+    /// It speaks only of this many of the watched cells, since more may be added later.
+    n_watched: usize,
     /// The kinds of watched keys that are written, each with a method that writes it.
-    writes: BTreeSet<(Key, &'p str)>,
-    /// The first, by name, of the operations and unopened callees that can write a watched cell.
+    writes: BTreeSet<Write<'p>>,
+    /// An operation or an unopened callee that can write any watched cell.
     opaque: Option<&'p str>,
 }
 
 impl Footprint<'_> {
     pub(super) fn is_empty(&self) -> bool {
-        self.writes.is_empty() && self.opaque.is_none()
+        self.writes.is_empty() && !self.is_opaque()
+    }
+
+    pub(super) fn is_opaque(&self) -> bool {
+        self.opaque.is_some()
     }
 }
 
-type Call<'p> = (&'p str, Handed);
+/// A method, as it is called at some place.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Visit<'p> {
+    pub callee: &'p str,
+    pub handed: Handed,
+    /// Whether what it does before it throws can matter.
+    pub is_guarded: bool,
+}
+
+/// A kind of key, a method that stores to it, and whether that method is guarded.
+type Write<'p> = (Key, &'p str, bool);
 
 #[derive(Default)]
 pub(super) struct Footprints<'p> {
     /// What was watched when these were worked out.
     interest: Interest<'p>,
-    solved: FxHashMap<Call<'p>, Footprint<'p>>,
-    trends: FxHashMap<(Key, &'p str), Trend>,
+    solved: FxHashMap<Visit<'p>, Footprint<'p>>,
+    trends: FxHashMap<Write<'p>, Trend>,
 }
 
 /// The watched cells, as code that knows no values can tell them.
@@ -114,22 +88,41 @@ struct Interest<'p> {
 }
 
 impl<'p> Machine<'_, 'p> {
-    pub(super) fn footprint(&mut self, callee: &'p str, handed: Handed) -> Footprint<'p> {
+    pub(super) fn footprint(&mut self, root: Visit<'p>) -> Footprint<'p> {
+        Footprint {
+            n_watched: self.watched.len(),
+            ..self.explore(root)
+        }
+    }
+
+    fn explore(&mut self, root: Visit<'p>) -> Footprint<'p> {
         let interest = self.interest();
         if interest != self.footprints.interest {
             self.footprints.solved.clear();
             self.footprints.interest = interest;
         }
-        let mut calls: IndexSet<Call<'p>, FxBuildHasher> = [(callee, handed)].into_iter().collect();
+        if let Some(solved) = self.footprints.solved.get(&root) {
+            return solved.clone();
+        }
+        let mut calls: IndexSet<Visit<'p>, FxBuildHasher> = [root].into_iter().collect();
         let (mut own, mut needs, mut idle_depths) = (Vec::new(), Vec::new(), vec![0]);
         while let Some(&call) = calls.get_index(own.len()) {
             let idle_depth = idle_depths[own.len()];
             let (footprint, callees) = self.scan(call, idle_depth);
+            if footprint.is_opaque() {
+                // Nothing that the rest may hold could make it worse.
+                return self
+                    .footprints
+                    .solved
+                    .entry(root)
+                    .or_insert(footprint)
+                    .clone();
+            }
             own.push(footprint);
             let needed = callees.into_iter().map(|callee| {
                 let (at, is_new) = calls.insert_full(callee);
                 if is_new {
-                    idle_depths.push(idle_depth + usize::from(callee.1.is_empty()));
+                    idle_depths.push(idle_depth + usize::from(callee.handed.is_empty()));
                 }
                 at
             });
@@ -139,18 +132,13 @@ impl<'p> Machine<'_, 'p> {
             let mut all = own[node].clone();
             for &callee in &needs[node] {
                 all.writes.extend(&footprints[callee].writes);
-                all.opaque = all
-                    .opaque
-                    .into_iter()
-                    .chain(footprints[callee].opaque)
-                    .min();
             }
             Some(all)
         });
         self.footprints
             .solved
             .extend(calls.into_iter().zip(solved.unwrap_or_default()));
-        self.footprints.solved[&(callee, handed)].clone()
+        self.footprints.solved[&root].clone()
     }
 
     /// Forgets all that a callee may have written, but keeps what its footprint says of the
@@ -164,11 +152,14 @@ impl<'p> Machine<'_, 'p> {
         let before: Vec<(Cell, Linear)> = self
             .watched
             .iter()
+            .take(footprint.n_watched)
             .filter_map(|&cell| Some((cell, state.get(cell)?)))
             .collect();
-        self.hand(state, arguments, footprint.opaque);
-        self.forget_all(state, footprint.opaque);
-        if footprint.opaque.is_some() {
+        self.hand(state, arguments, None);
+        self.forget_all(state, None);
+        self.has_moved_watched |= !footprint.is_empty();
+        if footprint.is_opaque() {
+            self.culprit = self.culprit.or(footprint.opaque);
             return;
         }
         for (cell, old) in before {
@@ -178,40 +169,17 @@ impl<'p> Machine<'_, 'p> {
             let is_addressable = !self.terms.is_contract(cell.key);
             let is_hit =
                 |key: Key| key == cell.key.kind() || (key == Key::Target && is_addressable);
-            let writes = footprint.writes.iter().filter(|write| is_hit(write.0));
-            let trend = writes.fold(Trend::Still, |all, &write| all.join(self.trend(write)));
+            let mut trend = Trend::Still;
+            for &write in footprint.writes.iter().filter(|write| is_hit(write.0)) {
+                let known = self.footprints.trends.get(&write).copied();
+                let own = known
+                    .or_else(|| self.trend(write.0, write.1, write.2))
+                    .unwrap_or(Trend::Any);
+                self.footprints.trends.insert(write, own);
+                trend = trend.join(own);
+            }
             self.restore(state, cell, old, trend);
         }
-    }
-
-    /// How a method's own stores move the cells of one kind of key, in whichever object.
-    fn trend(&mut self, (key, writer): (Key, &'p str)) -> Trend {
-        if let Some(&trend) = self.footprints.trends.get(&(key, writer)) {
-            return trend;
-        }
-        let trend = self.open(writer).and_then(|unit| {
-            let mut machine = Machine::new(self.program, self.shapes, TREND_EFFORT);
-            let key = match (key, self.terms.name(key)) {
-                (Key::Field(_), Some(name)) => machine.terms.field(name, false),
-                (Key::Target, _) => key,
-                _ => return None,
-            };
-            machine.stores_seen.push((key, Trend::Still));
-            let shape = self.shapes.of(&unit.method);
-            let wanted = Slice::filled(&unit.method, true);
-            let frame = machine.frame(unit, &shape, &wanted);
-            let entry = machine.any_state(&frame, 0, true);
-            machine
-                .run_from(&frame, shape.order(&unit.method)?, 0, vec![entry])
-                .ok()?;
-            self.terms.assumed_sizes_fit |= machine.terms.assumed_sizes_fit;
-            machine.stores_seen.pop().map(|seen| seen.1)
-        });
-        *self
-            .footprints
-            .trends
-            .entry((key, writer))
-            .or_insert(trend.unwrap_or(Trend::Any))
     }
 
     fn interest(&self) -> Interest<'p> {
@@ -243,11 +211,15 @@ impl<'p> Machine<'_, 'p> {
     }
 
     /// What a method does itself, and the calls of it that are worth following.
-    fn scan(&mut self, call: Call<'p>, idle_depth: usize) -> (Footprint<'p>, Vec<Call<'p>>) {
+    fn scan(&mut self, call: Visit<'p>, idle_depth: usize) -> (Footprint<'p>, Vec<Visit<'p>>) {
         if let Some(solved) = self.footprints.solved.get(&call) {
             return (solved.clone(), Vec::new());
         }
-        let (name, handed) = call;
+        let Visit {
+            callee: name,
+            handed,
+            is_guarded,
+        } = call;
         let mut footprint = Footprint::default();
         let mut callees = Vec::new();
         let Some(unit) = self.open(name) else {
@@ -270,23 +242,49 @@ impl<'p> Machine<'_, 'p> {
                 .for_each(|it| handed.insert(it.0));
             handed
         };
-        let follows_idle = self.footprints.interest.has_statics
-            || (self.effort.explores() && idle_depth < MAX_IDLE_DEPTH);
-        for op in unit.method.blocks.iter().flat_map(|block| &block.ops) {
-            match op {
-                Op::Store(place, _) => {
-                    let key = self.watched_key(place, &leads);
-                    footprint.writes.extend(key.map(|key| (key, name)));
+        let has_statics = self.footprints.interest.has_statics;
+        let follows_idle = has_statics || (self.effort.explores() && idle_depth < MAX_IDLE_DEPTH);
+        let shape = self.shapes.of(&unit.method);
+        let blocks = unit.method.blocks.iter().zip(&shape.can_return);
+        for (block, _) in blocks.filter(|it| is_guarded || *it.1) {
+            let is_guarded = is_guarded
+                || block
+                    .handler
+                    .is_some_and(|it| shape.can_return[it.0 as usize]);
+            for op in &block.ops {
+                match op {
+                    Op::Store(place, _) => {
+                        let key = self.watched_key(place, &leads);
+                        footprint
+                            .writes
+                            .extend(key.map(|key| (key, name, call.is_guarded)));
+                    }
+                    Op::Call(_, callee, operands) => {
+                        let handed = leading(operands);
+                        if !handed.is_empty() || (follows_idle && !self.is_catalogue(callee)) {
+                            callees.push(Visit {
+                                callee,
+                                handed,
+                                is_guarded,
+                            });
+                        }
+                    }
+                    Op::Outside(_, effect, name, operands) => {
+                        let is_handed = !leading(operands).is_empty();
+                        let can_reach = match effect {
+                            Effect::Call | Effect::Input => is_handed,
+                            // A delegate may hold what the method that runs it was handed.
+                            Effect::Anything => is_handed || has_statics || !handed.is_empty(),
+                            _ => false,
+                        };
+                        if can_reach && self.effort.is_counted {
+                            self.assume_that(Assumption::BoundStays);
+                        } else if can_reach {
+                            footprint.opaque = footprint.opaque.or(Some(name));
+                        }
+                    }
+                    _ => {}
                 }
-                Op::Call(_, callee, operands) if follows_idle || !leading(operands).is_empty() => {
-                    callees.push((&**callee, leading(operands)));
-                }
-                Op::Outside(_, Effect::Call | Effect::Input, _, operands)
-                    if leading(operands).is_empty() => {}
-                Op::Outside(_, Effect::Call | Effect::Input | Effect::Anything, name, _) => {
-                    footprint.opaque = footprint.opaque.or(Some(name));
-                }
-                _ => {}
             }
         }
         (footprint, callees)
@@ -310,7 +308,6 @@ impl<'p> Machine<'_, 'p> {
         let mut leads: Vec<bool> = (0..method.locals.len() as Local).map(is_handed).collect();
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
-            self.n_steps += method.blocks.len() / 4;
             for op in method.blocks.iter().flat_map(|block| &block.ops) {
                 if let Some(local) = assigned(op)
                     && !leads[local as usize]

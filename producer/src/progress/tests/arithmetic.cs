@@ -8,25 +8,25 @@ class Arithmetic
         for (int i = 0; i < n; i++) Use(i); // by n - i
         for (int i = 0; i < 8; i++) Use(i); // by 8 - i
         for (int i = n; i >= 0; i--) Use(i); // by i
-        for (int i = 0; i < n - 1; i++) Use(i); // by (n - 1) - i
+        for (int i = 0; i < n - 1; i++) Use(i); // by n - 1 - i
         for (int i = 0; i <= a.Length; i++) Use(i); // by a.Length - i
         for (int i = 0; i < s.Length; i += 2) Use(i); // by s.Length - i
         for (int i = 0; i + 4 <= s.Length; i += 4) Use(i); // by s.Length - i
         for (int i = 0; i != a.Length; i++) Use(i); // by a.Length - i
-        for (int i = 0; (uint)i < (uint)a.Length; i++) Use(i); // by a.Length - i
+        for (int i = 0; (uint)i < (uint)a.Length; i++) Use(i); // by (uint)a.Length - i
         for (int i = 1; i < a.Length; i *= 2) Use(i); // by a.Length - i
         for (int i = 1; i <= n; i++) Use(a[i]); // by n - i
         for (long i = 0; i <= n; i++) Use(i); // by n - i
         for (uint i = u; i > 0; i--) Use(i); // by i
         while (n-- > 0) Use(n); // by n
-        while (big != 0) big /= 10; // by (big, 0 - big)
+        while (big != 0) big /= 10; // by (-big, big)
         while (u != 0) u &= u - 1; // by u
     }
 
     void Wraps(int n, int step, uint u, byte[] data, long big)
     {
-        for (int i = 0; i <= n; i++) Use(i); // unproved
         for (int i = 0; i < n; i += 2) Use(i); // unproved
+        for (int i = 0; i <= n; i++) Use(i); // unproved
         for (int i = 0; i != data.Length; i += 2) Use(i); // unproved
         for (int i = 0; i >= n; i--) Use(i); // unproved
         for (long i = 0; i <= big; i++) Use(i); // unproved

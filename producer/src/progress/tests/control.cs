@@ -51,13 +51,13 @@ class Control
             while (i > 0 && s[i] == ' ') i--; // by i
     }
 
-    void Handlers(string[] cells, int i)
+    void Handlers(string[] cells)
     {
-        while (i < cells.Length) // unproved
+        for (int i = 0; i < cells.Length;) // unproved
             try { Log.Write(cells[i]); i++; } catch (Exception) { }
-        while (i < cells.Length) // unproved
+        for (int i = 0; i < cells.Length;) // unproved
             try { Use(cells[i]); i++; } catch (Exception) { }
-        while (i < cells.Length) // by cells.Length - i
+        for (int i = 0; i < cells.Length;) // by cells.Length - i
             try { Log.Write(cells[i]); } catch (Exception) { continue; } finally { i++; }
     }
 

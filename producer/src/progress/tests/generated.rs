@@ -58,7 +58,11 @@ fn term(random: &mut Gen) -> Term {
 
 fn test(random: &mut Gen) -> Test {
     let relation = pick(random, &["<", "<", ">", ">", "<=", ">=", "!=", "=="]);
-    Test(Term::Variable(pick(random, &[0, 0, 1, 2])), relation, term(random))
+    Test(
+        Term::Variable(pick(random, &[0, 0, 1, 2])),
+        relation,
+        term(random),
+    )
 }
 
 fn statements(random: &mut Gen, depth: u32, may_jump: bool) -> Vec<Statement> {
@@ -76,8 +80,16 @@ fn statements(random: &mut Gen, depth: u32, may_jump: bool) -> Vec<Statement> {
         _ => {
             let target = pick(random, &[0, 0, 1, 2]);
             let other = term(random);
-            let left = pick(random, &[Term::Variable(target), Term::Variable(target), other]);
-            let op = pick(random, &["+", "+", "+", "-", "-", "-", "*", "/", "%", "&", "|", "^", ">>"]);
+            let left = pick(
+                random,
+                &[Term::Variable(target), Term::Variable(target), other],
+            );
+            let op = pick(
+                random,
+                &[
+                    "+", "+", "+", "-", "-", "-", "*", "/", "%", "&", "|", "^", ">>",
+                ],
+            );
             let right = match term(random) {
                 Term::Constant(0) => Term::Constant(1),
                 right => right,
@@ -111,7 +123,9 @@ impl Loop {
         let mut helpers = Vec::new();
         let [before, body] = [&self.before, &self.body].map(|it| self.block(it, &mut helpers));
         let (guard, helpers) = (self.guard.text(), helpers.concat());
-        format!("class C {{ {fields} void M({parameters}) {{ {before}\nwhile ({guard})\n{body} }}\n{helpers} }}")
+        format!(
+            "class C {{ {fields} void M({parameters}) {{ {before}\nwhile ({guard})\n{body} }}\n{helpers} }}"
+        )
     }
 
     /// Whether the loop comes back to its head in a state that it was in before.
@@ -126,7 +140,11 @@ impl Loop {
     }
 
     fn wrap(&self, value: i32) -> i32 {
-        if self.is_signed { (value as i8).into() } else { (value as u8).into() }
+        if self.is_signed {
+            (value as i8).into()
+        } else {
+            (value as u8).into()
+        }
     }
 
     fn block(&self, statements: &[Statement], helpers: &mut Vec<String>) -> String {
@@ -135,20 +153,44 @@ impl Loop {
             let mut block = |it: &[Statement]| self.block(it, helpers);
             match statement {
                 Statement::Assign(target, left, op, right) => {
-                    write!(text, "v{target} = unchecked(({})({} {op} {}));", self.type_name(), left.text(), right.text())
+                    write!(
+                        text,
+                        "v{target} = unchecked(({})({} {op} {}));",
+                        self.type_name(),
+                        left.text(),
+                        right.text()
+                    )
                 }
                 Statement::If(test, then, otherwise) => {
-                    write!(text, "if ({}) {} else {}", test.text(), block(then), block(otherwise))
+                    write!(
+                        text,
+                        "if ({}) {} else {}",
+                        test.text(),
+                        block(then),
+                        block(otherwise)
+                    )
                 }
-                Statement::While(test, body) => write!(text, "while ({}) {}", test.text(), block(body)),
+                Statement::While(test, body) => {
+                    write!(text, "while ({}) {}", test.text(), block(body))
+                }
                 Statement::Try(body) => write!(text, "try {} catch {{ }}", block(body)),
                 Statement::Jump(test, true) => write!(text, "if ({}) break;", test.text()),
                 Statement::Jump(test, false) => write!(text, "if ({}) continue;", test.text()),
                 Statement::Helper(body) => {
                     let (body, number) = (block(body), helpers.len());
-                    let lent = |ty| (0..3).map(|it| format!("ref {ty} v{it}")).collect::<Vec<_>>().join(", ");
-                    let [parameters, arguments] =
-                        [self.type_name(), ""].map(|ty| if self.in_fields { String::new() } else { lent(ty) });
+                    let lent = |ty| {
+                        (0..3)
+                            .map(|it| format!("ref {ty} v{it}"))
+                            .collect::<Vec<_>>()
+                            .join(", ")
+                    };
+                    let [parameters, arguments] = [self.type_name(), ""].map(|ty| {
+                        if self.in_fields {
+                            String::new()
+                        } else {
+                            lent(ty)
+                        }
+                    });
                     helpers.push(format!("void H{number}({parameters}) {body}\n"));
                     write!(text, "H{number}({arguments});")
                 }
@@ -197,7 +239,9 @@ impl Loop {
                 });
                 Ok(())
             }
-            Statement::If(test, then, otherwise) => self.run(if test.holds(values) { then } else { otherwise }, values),
+            Statement::If(test, then, otherwise) => {
+                self.run(if test.holds(values) { then } else { otherwise }, values)
+            }
             Statement::While(test, body) => match self.repeat(*test, body, values)? {
                 true => Err(Stop::InnerLoopHangs),
                 false => Ok(()),

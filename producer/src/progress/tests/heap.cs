@@ -43,9 +43,9 @@ class Heap
 
     void Aliases(Queue<int> from, Queue<int> to)
     {
-        while (from.Count > 0) to.Enqueue(from.Dequeue()); // unproved
         var fresh = new Queue<int>();
         while (from.Count > 0) fresh.Enqueue(from.Dequeue()); // by from.Count
+        while (to.Count > 0) from.Enqueue(to.Dequeue()); // unproved
         var same = fresh;
         while (fresh.Count > 0) same.Enqueue(fresh.Dequeue()); // unproved
     }

@@ -12,7 +12,9 @@ const STARTS: [i32; 10] = [0, 1, 2, 3, 100, 126, 127, 128, 254, 255];
 fn a_proved_loop_ends_from_every_start() {
     let n_loops = std::env::var("PRG_GENERATED_LOOPS").map_or(600, |it| it.parse().unwrap());
     let mut random = Gen::from_size_and_seed(16, 7);
-    let starts = STARTS.iter().flat_map(|&a| STARTS.iter().flat_map(move |&b| STARTS.map(|c| [a, b, c])));
+    let starts = STARTS
+        .iter()
+        .flat_map(|&a| STARTS.iter().flat_map(move |&b| STARTS.map(|c| [a, b, c])));
     let mut n_proved = 0;
     for _ in 0..n_loops {
         let generated = Loop::arbitrary(&mut random);
