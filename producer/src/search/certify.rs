@@ -15,6 +15,7 @@ use super::machine::{
     CONSTANT, Cell, DefId, Event, Key, Kind, Machine, ObjectId, Start, Time, Value,
 };
 use super::rounds::Recurrence;
+use super::route::can_exit;
 use super::slice::Slice;
 
 struct Writer<'m, 'p> {
@@ -265,19 +266,14 @@ impl Writer<'_, '_> {
 
     /// The first measure whose test keeps the cycle in the loop, else the first that it meets.
     fn measure(&self, cycle: &Loop, path: &[BlockId]) -> Option<u32> {
-        let blocks = &self
-            .machine
-            .library
-            .unit(self.machine.head_method)
-            .method
-            .blocks;
-        let can_exit = |block: BlockId| {
-            super::route::successors(&blocks[block as usize].exit)
-                .any(|next| cycle.blocks.binary_search(&next).is_err())
-        };
-        let ranked = (0..)
-            .zip(&cycle.measures)
-            .min_by_key(|(_, measure)| (!path.contains(&measure.block), !can_exit(measure.block)));
+        let method = &self.machine.library.unit(self.machine.head_method).method;
+
+        let ranked = (0..).zip(&cycle.measures).min_by_key(|(_, measure)| {
+            (
+                !path.contains(&measure.block),
+                !can_exit(method, cycle, measure.block),
+            )
+        });
         ranked.map(|(index, _)| index)
     }
 

@@ -17,7 +17,9 @@ pub fn callers(machine: &mut Machine<'_>, group: &[Name]) -> Vec<Start> {
     if callers.len() > MAX_CONTEXTS {
         return Vec::new();
     }
-    let methods = callers.iter().filter_map(|caller| machine.library.method(caller));
+    let methods = callers
+        .iter()
+        .filter_map(|caller| machine.library.method(caller));
     methods.map(Start::Entry).collect()
 }
 
@@ -25,8 +27,14 @@ pub fn callers(machine: &mut Machine<'_>, group: &[Name]) -> Vec<Start> {
 /// only constructors set.
 pub fn constructors(machine: &mut Machine<'_>) -> Vec<Start> {
     let hints = &machine.library.unit(machine.head_method).hints;
-    let receiver = machine.path.arguments.first().map(|&value| machine.resolve(value));
-    let (Some(Value::Ref(receiver)), true) = (receiver, hints.has_receiver && !hints.is_constructor) else {
+    let receiver = machine
+        .path
+        .arguments
+        .first()
+        .map(|&value| machine.resolve(value));
+    let (Some(Value::Ref(receiver)), true) =
+        (receiver, hints.has_receiver && !hints.is_constructor)
+    else {
         return Vec::new();
     };
     let mut constructors: Vec<MethodId> = Vec::new();

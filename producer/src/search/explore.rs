@@ -50,16 +50,25 @@ pub fn explore<'p, T>(
     budget: Budget,
     mut walk: impl FnMut(&mut Machine<'p>) -> Result<T, Stop>,
 ) -> Exploration<T> {
-    let limit = machine.n_steps() + budget.n_steps;
+    machine.search_limit = machine.n_steps() + budget.n_steps;
     let mut frontier = Frontier::default();
     let (mut plan, mut model) = (Vec::new(), Vec::new());
-    while machine.n_steps() < limit {
+    while machine.n_steps() < machine.search_limit {
         match machine
             .restart(plan, &model, budget.n_steps_per_path)
             .and_then(|()| walk(machine))
         {
             Ok(found) => return Exploration::Found(found),
-            Err(stop) if !machine.is_following_plan() => frontier.extend(machine, stop),
+            Err(stop)
+                if {
+                    if std::env::var_os("TRACE").is_some() {
+                        machine.debug(stop);
+                    }
+                    !machine.is_following_plan()
+                } =>
+            {
+                frontier.extend(machine, stop)
+            }
             Err(_) => {}
         }
         let Some((trail, index)) = frontier.next() else {
@@ -80,13 +89,20 @@ impl Frontier {
             let end = forks.partition_point(|fork| fork.time <= time);
             is_suspect[end.saturating_sub(N_SUSPECTS)..end].fill(true);
         }
+        let mut n_visits: FxHashMap<Site, u32> = FxHashMap::default();
         for (index, fork) in forks.iter().enumerate() {
+            let n_earlier_visits = *n_visits
+                .entry(fork.site)
+                .and_modify(|n| *n += 1)
+                .or_default();
             let Some(penalty) = fork.other_penalty else {
                 continue;
             };
             let n_later_rounds = fork.n_arrivals.saturating_sub(1) as u32;
-            let cost =
-                penalty + n_later_rounds + if is_suspect[index] { 0 } else { BLAMELESS_COST };
+            let cost = penalty
+                + n_later_rounds
+                + n_earlier_visits
+                + if is_suspect[index] { 0 } else { BLAMELESS_COST };
             self.turns
                 .push((Reverse(cost), self.trails.len(), index, cost));
         }

@@ -72,7 +72,10 @@ impl<'p> Library<'p> {
     /// The constructors that set a field, if nothing else does.
     pub fn constructors_of(&mut self, field: FieldId) -> Option<Vec<MethodId>> {
         let writers = self.program.writers(self.field_name(field))?;
-        let constructor = |writer: &Name| self.method(writer).filter(|&id| self.unit(id).hints.is_constructor);
+        let constructor = |writer: &Name| {
+            self.method(writer)
+                .filter(|&id| self.unit(id).hints.is_constructor)
+        };
         writers.iter().map(constructor).collect()
     }
 

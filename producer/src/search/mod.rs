@@ -34,36 +34,59 @@ const RECURSION_BUDGET: Budget = Budget {
     n_steps: 20_000,
     n_steps_per_path: 5_000,
 };
-const SOURCE_BUDGET: Budget = Budget { n_steps: 10_000, n_steps_per_path: 5_000 };
+const SOURCE_BUDGET: Budget = Budget {
+    n_steps: 10_000,
+    n_steps_per_path: 5_000,
+};
 const WITNESS_BUDGET: Budget = Budget {
-    n_steps: 200_000,
+    n_steps: 100_000,
     n_steps_per_path: 30_000,
 };
 
-
 /// Finds a certificate for a loop, or for a method that is recursive through `group`.
-pub fn find_stall(program: &dyn Program, head: &Head, group: &[Name]) -> Result<Certificate, SkipReason> {
+pub fn find_stall(
+    program: &dyn Program,
+    head: &Head,
+    group: &[Name],
+) -> Result<Certificate, SkipReason> {
     let mut library = Library::new(program);
     let method = library.method(&head.method).ok_or(SkipReason::NoMeasure)?;
     let unit = library.unit(method);
-    let cycle = head.loop_index.and_then(|index| unit.method.loops.get(index as usize));
+    let cycle = head
+        .loop_index
+        .and_then(|index| unit.method.loops.get(index as usize));
     let machine = &mut Machine::new(library, method, cycle, group);
     if let Some(cycle) = cycle {
         if !rules::has_exit(&unit.method, cycle) {
             return Err(SkipReason::NoExit);
         }
-        conclude(explore(machine, CANDIDATE_BUDGET, rounds::find_candidate), None)?;
+        conclude(
+            explore(machine, CANDIDATE_BUDGET, rounds::find_candidate),
+            None,
+        )?;
         for fork in &machine.path.forks {
-            machine.advice.entry(fork.site).or_default().push(fork.taken);
+            machine
+                .advice
+                .entry(fork.site)
+                .or_default()
+                .push(fork.taken);
         }
     }
-    let certify = |machine: &mut Machine<'_>, recurrence: &Recurrence| certify::certify(machine, head, recurrence);
-    let budget = if cycle.is_some() { WITNESS_BUDGET } else { RECURSION_BUDGET };
+    let certify = |machine: &mut Machine<'_>, recurrence: &Recurrence| {
+        certify::certify(machine, head, recurrence)
+    };
+    let budget = if cycle.is_some() {
+        WITNESS_BUDGET
+    } else {
+        RECURSION_BUDGET
+    };
     match search_from(machine, Start::Entry(method), budget, certify) {
         Ok(certificate) => {
             let contexts = [entry::constructors(machine), entry::callers(machine, group)];
             let is_plausible = contexts.iter().all(|starts| can_arise(machine, starts));
-            is_plausible.then_some(certificate).ok_or(SkipReason::ImplausibleEntry)
+            is_plausible
+                .then_some(certificate)
+                .ok_or(SkipReason::ImplausibleEntry)
         }
         // A caller may be where the special value comes from.
         Err(SkipReason::NeedsCoincidence) => entry::callers(machine, group)

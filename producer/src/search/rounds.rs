@@ -14,6 +14,8 @@ const MAX_SPAN: usize = 3;
 /// How many rounds may go by while a state that the stem set up settles down.
 const MAX_ROUNDS: usize = 9;
 const BYTE_PERIOD: usize = 256;
+/// Other cycles of the same loop mostly meet the same objection.
+const STEPS_AFTER_OBJECTION: usize = 4_000;
 
 pub struct Recurrence {
     pub slice: Slice,
@@ -91,7 +93,28 @@ pub fn find_recurrence(
             let n_conditions = machine.solver.n_conditions();
             if can_close(machine, &comparison) {
                 machine.solver.retract_to(n_conditions);
-                match rules::judge(machine, &comparison) {
+                let verdict = rules::judge(machine, &comparison);
+                if verdict.is_ok()
+                    && std::env::var_os("DBG").is_some()
+                    && machine.start == super::machine::Start::Entry(machine.head_method)
+                {
+                    let u = machine.library.unit(machine.head_method);
+                    let s = u.source.as_ref().unwrap();
+                    let l = u
+                        .method
+                        .loops
+                        .iter()
+                        .position(|l| machine.cycle.is_some_and(|c| std::ptr::eq(c, l)))
+                        .map_or(s.span.line, |i| s.loops[i].line);
+                    eprintln!(
+                        "FEAT {}:{} {} steps={}",
+                        s.path,
+                        l,
+                        rules::debug_features(machine, &comparison),
+                        machine.n_steps()
+                    );
+                }
+                match verdict {
                     Ok(()) => {
                         return Ok(Recurrence {
                             slice: comparison.slice,
@@ -99,7 +122,10 @@ pub fn find_recurrence(
                         });
                     }
                     Err(reason) => {
-                        *objection = Some(objection.map_or(reason, |earlier| earlier.min(reason)))
+                        objection.get_or_insert(reason);
+                        machine.search_limit = machine
+                            .search_limit
+                            .min(machine.n_steps() + STEPS_AFTER_OBJECTION);
                     }
                 }
                 machine.solver.retract_to(n_conditions);
@@ -110,7 +136,10 @@ pub fn find_recurrence(
         }
         let (drift, blame) = last_drift.ok_or(Stop::DEAD_END)?;
         let max_rounds = match drift {
-            Drift::Wrapping => BYTE_PERIOD + MAX_SPAN,
+            Drift::Wrapping => {
+                fix_variables(machine, blame)?;
+                BYTE_PERIOD + MAX_SPAN
+            }
             Drift::Advancing if machine.cycle.is_none() => 1,
             Drift::Advancing if is_constant(machine, blame) => MAX_ROUNDS,
             Drift::Advancing | Drift::Settling => MAX_SPAN + 1,
@@ -194,4 +223,15 @@ fn local_type<'p>(machine: &Machine<'p>, change: Change) -> Option<&'p Type> {
 
 fn is_constant(machine: &Machine<'_>, Stop([def, _]): Stop) -> bool {
     matches!(machine.datum(def).value, Value::Int(term) if machine.solver.terms.as_constant(term).is_some())
+}
+
+/// Hundreds of rounds are cheap only with known values.
+fn fix_variables(machine: &mut Machine<'_>, Stop([def, _]): Stop) -> Result<(), Stop> {
+    let Value::Int(term) = machine.datum(def).value else {
+        return Ok(());
+    };
+    for variable in machine.solver.terms.variables(term).to_vec() {
+        machine.pin(machine.path.variables[variable as usize].term)?;
+    }
+    Ok(())
 }

@@ -86,7 +86,13 @@ pub fn distances(method: &Method, goal: Goal, landmarks: Landmarks<'_>) -> Rc<[u
     distances.into()
 }
 
-pub fn successors(exit: &Exit) -> impl Iterator<Item = BlockId> {
+/// Whether control can leave the loop from this block, other than by an exception.
+pub fn can_exit(method: &Method, cycle: &Loop, block: BlockId) -> bool {
+    successors(&method.blocks[block as usize].exit)
+        .any(|next| cycle.blocks.binary_search(&next).is_err())
+}
+
+fn successors(exit: &Exit) -> impl Iterator<Item = BlockId> {
     let blocks = match *exit {
         Exit::Jump(next) => [Some(next), None],
         Exit::Branch(_, then, otherwise) => [Some(then), Some(otherwise)],

@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::machine::{Arrival, CONSTANT, DefId, Event, Machine};
+use super::machine::{Arrival, CONSTANT, Cell, DefId, Event, Machine, Value};
+use super::solver::Variable;
 
 pub struct Slice {
     pub start: Arrival,
@@ -32,6 +33,27 @@ impl Slice {
 
     pub fn events<'m>(&self, machine: &'m Machine<'_>) -> &'m [Event] {
         &machine.path.events[self.start.n_events..]
+    }
+
+    pub fn cells(&self, machine: &Machine<'_>) -> Vec<Cell> {
+        self.kept.iter().map(|&def| machine.def(def).cell).collect()
+    }
+
+    /// The variables in the values that the cycle depends on, in ascending order.
+    pub fn variables(&self, machine: &Machine<'_>) -> Vec<Variable> {
+        let terms = self
+            .relevant()
+            .filter_map(|def| match machine.datum(def).value {
+                Value::Int(term) => Some(term),
+                _ => None,
+            });
+        let mut variables: Vec<Variable> = terms
+            .flat_map(|term| machine.solver.terms.variables(term))
+            .copied()
+            .collect();
+        variables.sort_unstable();
+        variables.dedup();
+        variables
     }
 
     pub fn relevant(&self) -> impl Iterator<Item = DefId> {

@@ -2,11 +2,14 @@
 
 use prg_schema::facts::{BlockId, IntType, Relation};
 
-use super::heap::{Kind, ObjectId, OpenId, Value};
+use super::heap::{Kind, ObjectId, OpenId, Source, Value};
 use super::trace::Time;
 use super::{Machine, Step, Stop};
 use crate::search::library::MethodId;
 use crate::search::solver::{Condition, Interval};
+
+/// The penalty of an answer that is given only where the first is impossible.
+const NEVER: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Question<'p> {
@@ -136,13 +139,11 @@ impl<'p> Machine<'p> {
             Some(planned) if self.assume(question, planned) => (planned, None),
             Some(_) => return Err(Stop::DEAD_END),
             None => {
-                let is_alias = matches!(question, Question::Same(..));
                 let first = advice.unwrap_or(ways.first);
                 if self.assume(question, first) {
                     (
                         first,
-                        ways.other_penalty
-                            .map(|penalty| penalty + 2 * u32::from(is_alias)),
+                        ways.other_penalty.filter(|&penalty| penalty != NEVER),
                     )
                 } else if self.assume(question, !first) {
                     (!first, None)
@@ -161,6 +162,29 @@ impl<'p> Machine<'p> {
             n_arrivals,
         });
         Ok(taken)
+    }
+
+    /// Whether two indexes or arguments are equal. Only input may make them so by chance: in a
+    /// table that the program built, that would be a ring.
+    pub(super) fn are_same(&mut self, question: Question<'p>) -> Step<bool> {
+        let Question::Holds(condition) = question else {
+            return self.decide(question, Ways::unlikely(true));
+        };
+        let variables = self.solver.terms.variables(condition.term);
+        let has_input = variables
+            .iter()
+            .any(|&variable| self.path.variables[variable as usize].source == Source::Input);
+        self.decide(
+            question,
+            if has_input {
+                Ways::unlikely(true)
+            } else {
+                Ways {
+                    first: false,
+                    other_penalty: Some(NEVER),
+                }
+            },
+        )
     }
 
     /// What a cycle that was found from an arbitrary state did at this visit of the site.
@@ -187,7 +211,10 @@ impl<'p> Machine<'p> {
             Question::Same(id, object, truth) if truth == answer => {
                 let types = self.path.opens[id as usize].types.clone();
                 let is_chosen = matches!(self.object(object).kind, Kind::Witness { .. });
-                let fits = is_chosen && types.iter().all(|class| self.narrow(object, class, true));
+                let is_argument = self.path.opens[id as usize].source != Source::State;
+                let fits = is_chosen
+                    && is_argument
+                    && types.iter().all(|class| self.narrow(object, class, true));
                 self.path.opens[id as usize].binding = fits.then_some(Value::Ref(object));
                 fits
             }

@@ -4,15 +4,15 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use prg_schema::facts::{BlockId, Exit, Local, Name, Operand, Origin, Test};
+use prg_schema::facts::{BlockId, Effect, Exit, Local, Name, Op, Operand, Origin, Test};
 
 use super::choice::{Question, Ways};
-use super::heap::{Fill, Kind, Source, Value};
-use super::trace::{Arrival, CONSTANT, Datum, Event};
+use super::heap::{Fill, Kind, Value};
+use super::trace::{Arrival, CONSTANT, Datum, DefId, Event};
 use super::{Frame, Machine, Step, Stop};
 use crate::search::library::MethodId;
 use crate::search::route::{self, Goal, Landmarks, UNREACHABLE};
-use crate::search::solver::{Interval, Node};
+use crate::search::solver::{Condition, Node};
 
 const MAX_DEPTH: usize = 32;
 
@@ -179,42 +179,73 @@ impl<'p> Machine<'p> {
         } else if distances.contains(&UNREACHABLE) {
             Ways {
                 first,
-                other_penalty: Some(2),
+                other_penalty: Some(3),
             }
         } else {
-            Ways::either(first)
+            // Most hangs turn on a branch that is written in the head's own method.
+            let penalty = u32::from(frame.method != self.head_method) + u32::from(is_contract);
+            Ways {
+                first,
+                other_penalty: Some(penalty),
+            }
         };
-        let (object, block) = (frame.object, frame.block);
-        let is_inner_guard = frame.unit.method.loops.iter().any(|inner| {
-            inner.head == block && !self.cycle.is_some_and(|cycle| std::ptr::eq(cycle, inner))
-        });
-        if frame.method == self.head_method {
-            self.path.events.push(Event::Branched {
-                frame: object,
-                block,
-                tested: blame.0,
-            });
-        }
         let holds = self.decide(question, ways)?;
-        if is_contract || is_inner_guard {
-            self.note_coincidence(question);
+        let (taken, other) = if holds {
+            (then, otherwise)
+        } else {
+            (otherwise, then)
+        };
+        // An answer that leads nowhere was not assumed.
+        if !is_contract && self.leads_on(taken) {
+            self.note_written_branch(question, holds, other, blame.0);
         }
-        self.enter_block(if holds { then } else { otherwise })
-            .map_err(|_| blame)
+        self.enter_block(taken).map_err(|_| blame)
     }
 
-    /// Notes a test that has just forced a bare size to be zero: an empty buffer, an empty list.
-    fn note_coincidence(&mut self, question: Question<'p>) {
-        let Question::Holds(condition) = question else {
-            return;
+    /// Keeps what the reporting rules want to know of a branch that the author wrote.
+    fn note_written_branch(
+        &mut self,
+        question: Question<'p>,
+        holds: bool,
+        other: BlockId,
+        tested: [DefId; 2],
+    ) {
+        let Frame {
+            unit,
+            object: frame,
+            block,
+            ..
+        } = *self.frame();
+        let condition = match question {
+            Question::Holds(condition) => Some(self.solver.normalise(condition.holds_if(holds))),
+            _ => None,
         };
-        let (base, ..) = self.solver.terms.split(condition.term);
-        if let Node::Variable(variable, int_type) = *self.solver.terms.node(base)
-            && Interval::of(int_type).high > 1
-            && self.path.variables[variable as usize].1 != Source::Input
-            && self.solver.bounds(base).high <= 0
+        self.path.events.push(Event::Branched {
+            frame,
+            block,
+            tested,
+            condition,
+        });
+        // That an inner loop does not run at all is chance, not something that its author meant.
+        let is_inner_guard = unit.method.loops.iter().any(|inner| {
+            inner.head == block && !self.cycle.is_some_and(|cycle| std::ptr::eq(cycle, inner))
+        });
+        if let Some(Condition { term, .. }) =
+            condition.filter(|_| !is_inner_guard || self.path.arrivals.is_empty())
+            && let Node::Variable(variable, _) = *self.solver.terms.node(term)
         {
-            self.path.events.push(Event::Coincidence);
+            self.path.variables[variable as usize].is_tested_low |=
+                self.solver.bounds(term).high <= 0;
+        }
+        if self.datum(tested[0]).value == Value::Null
+            && let Some(id) = self.open_behind(tested[0])
+            && unit.method.blocks[other as usize]
+                .ops
+                .iter()
+                .any(|op| matches!(op, Op::Outside(_, Effect::Anything, ..)))
+        {
+            self.path.opens[id as usize].is_callback = true;
+            self.path.events.push(Event::SkippedCallback);
         }
     }
 
@@ -287,13 +318,7 @@ impl<'p> Machine<'p> {
         if self.path.frames.len() == 1 && self.frame().goal == Goal::Return {
             return self.leave_constructor();
         }
-        let returned = operand.map_or(
-            Datum {
-                value: Value::Unknown,
-                def: CONSTANT,
-            },
-            |operand| self.operand(operand),
-        );
+        let returned = operand.map_or(Datum::UNKNOWN, |operand| self.operand(operand));
         let Frame {
             method: callee,
             result,
@@ -313,7 +338,9 @@ impl<'p> Machine<'p> {
     }
 
     fn pop_frame(&mut self) -> Step<Frame<'p>> {
-        if self.path.frames.len() == 1 || !matches!(self.frame().goal, Goal::Return | Goal::DescendOrReturn) {
+        if self.path.frames.len() == 1
+            || !matches!(self.frame().goal, Goal::Return | Goal::DescendOrReturn)
+        {
             return Err(Stop::DEAD_END);
         }
         let frame = self.path.frames.pop().ok_or(Stop::DEAD_END)?;

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use prg_schema::facts::{IntType, Local, Name, Type};
+use prg_schema::facts::{IntType, Local, Name, Origin, Type};
 
 use super::choice::{Question, Ways};
 use super::trace::{CONSTANT, Datum, Def, DefId, Time};
@@ -47,10 +47,24 @@ pub enum Key {
 /// Where a value that the witness chooses comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
-    /// A bare parameter or field.
-    Entry,
+    /// What a caller passes, with its length and its elements.
+    Argument,
+    /// What the program keeps in its own fields. It may obey invariants that the search cannot see.
+    State,
+    /// A byte or character in a buffer that the program keeps: data, but not surely from outside.
+    Buffer,
     Outside,
     Input,
+}
+
+/// A number that the witness chooses.
+#[derive(Clone, Copy, Debug)]
+pub struct Chosen {
+    pub term: Term,
+    pub source: Source,
+    pub is_enum: bool,
+    /// Whether a written test of it alone has made it zero or less.
+    pub is_tested_low: bool,
 }
 
 /// A value that the witness chooses, and that nothing has yet forced to be of one kind.
@@ -62,6 +76,10 @@ pub struct Open<'p> {
     pub source: Source,
     /// The cell that it was found in.
     pub home: Option<Key>,
+    /// Whether that cell is a library object's field, such as a reader's stream.
+    pub is_wrapped: bool,
+    /// Whether the code invokes it unless it is null.
+    pub is_callback: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -73,6 +91,8 @@ pub struct Object<'p> {
     pub rewrite: Option<(usize, Time, Source)>,
     /// Whether a store may have linked it, in the kernel's sense.
     pub is_linked: bool,
+    /// Whether its absent elements are unknown, after a store at an unknown index.
+    pub has_lost_elements: bool,
     /// Whether its absent cells may hold anything, since other code has run.
     pub is_loosened: bool,
 }
@@ -127,6 +147,17 @@ impl<'p> Machine<'p> {
         }
     }
 
+    /// The open value that a definition is a copy of.
+    pub fn open_behind(&self, mut def: DefId) -> Option<OpenId> {
+        while def != CONSTANT {
+            if let Value::Open(id) = self.def(def).value {
+                return Some(id);
+            }
+            def = self.def(def).sources[0];
+        }
+        None
+    }
+
     pub fn is_immutable(&self, id: ObjectId) -> bool {
         match &self.object(id).kind {
             Kind::Witness { required, .. } => {
@@ -167,7 +198,8 @@ impl<'p> Machine<'p> {
         else {
             return None;
         };
-        let born = Some(object.born).filter(|_| !object.is_loosened)?;
+        let born =
+            Some(object.born).filter(|_| !object.is_loosened && !object.has_lost_elements)?;
         let value = match *fill {
             Fill::Value(value) => value,
             Fill::Text(text) => {
@@ -193,7 +225,9 @@ impl<'p> Machine<'p> {
             born,
             cells: SmallVec::new(),
             rewrite: None,
-            is_linked: false, is_loosened: false,
+            is_linked: false,
+            has_lost_elements: false,
+            is_loosened: false,
         });
         self.path.objects.len() as ObjectId - 1
     }
@@ -205,6 +239,8 @@ impl<'p> Machine<'p> {
             is_not_null: false,
             source,
             home,
+            is_wrapped: false,
+            is_callback: false,
         });
         Value::Open(self.path.opens.len() as OpenId - 1)
     }
@@ -265,10 +301,16 @@ impl<'p> Machine<'p> {
         let object = self.object(cell.object);
         let rewrite = object.rewrite.filter(|_| cell.key != Key::Length);
         let source = match (rewrite, &object.kind) {
+            _ if object.has_lost_elements && matches!(cell.key, Key::Element(_)) => {
+                return Datum::UNKNOWN;
+            }
             (Some((.., source)), _) | (None, &Kind::Witness { source, .. }) => source,
-            (None, Kind::Statics) => Source::Entry,
-_ if object.is_loosened => Source::Entry,
-            (None, Kind::Frame(0)) if self.starts_at_head() => Source::Entry,
+            (None, Kind::Statics) if self.path.caller_variables.contains(&cell.key) => {
+                Source::Argument
+            }
+            (None, Kind::Statics) => Source::State,
+            _ if object.is_loosened => Source::State,
+            (None, Kind::Frame(0)) if self.starts_at_head() => Source::Argument,
             _ => {
                 return Datum {
                     value: Value::Unknown,
@@ -276,12 +318,22 @@ _ if object.is_loosened => Source::Entry,
                 };
             }
         };
-        let is_input =
-            matches!(cell.key, Key::Field(field) if self.library.field_hints(field).is_input);
-        let value = self.new_open(
-            if is_input { Source::Input } else { source },
-            Some(cell.key),
-        );
+        let is_in_contract = self.frame().unit.method.origin != Origin::Source;
+        let source = match cell.key {
+            Key::Field(field) if is_in_contract && self.library.field_hints(field).is_input => {
+                Source::Input
+            }
+            Key::Field(_)
+                if !is_in_contract && source == Source::Argument && cell.object != STATICS =>
+            {
+                Source::State
+            }
+            _ => source,
+        };
+        let value = self.new_open(source, Some(cell.key));
+        if let Some(open) = self.path.opens.last_mut() {
+            open.is_wrapped = is_in_contract && matches!(cell.key, Key::Field(_));
+        }
         let time = rewrite.map_or(0, |(_, time, _)| time);
         match rewrite {
             Some((answer, ..)) => self.path.answers[answer].writes.push((cell, value)),
@@ -291,6 +343,14 @@ _ if object.is_loosened => Source::Entry,
             value,
             def: self.backdate(cell, value, time, time),
         }
+    }
+
+    pub(super) fn forget_elements(&mut self, object: ObjectId) {
+        let object = &mut self.path.objects[object as usize];
+        object
+            .cells
+            .retain(|entry| !matches!(entry.0, Key::Element(_)));
+        object.has_lost_elements = true;
     }
 
     /// The key of an element. It is one that the object has, or surely differs from all of those.
@@ -334,7 +394,7 @@ _ if object.is_loosened => Source::Entry,
             return self.element_key(object, fixed);
         }
         for (other, is_same) in aliases {
-            if self.decide(Question::Holds(is_same), Ways::unlikely(true))? {
+            if self.are_same(Question::Holds(is_same))? {
                 return Ok(Key::Element(other));
             }
         }
@@ -424,13 +484,20 @@ _ if object.is_loosened => Source::Entry,
         }
         let is_element = matches!(home, Some(Key::Element(_)));
         let is_character = is_element && int_type == IntType::U16;
-        let is_input = is_character || is_element && int_type == IntType::U8;
+        let source = match source {
+            _ if !is_character && !(is_element && int_type == IntType::U8) => source,
+            Source::State => Source::Buffer,
+            _ => Source::Input,
+        };
         let term = self
             .solver
             .new_variable(int_type, if is_character { b'a'.into() } else { 0 });
-        self.path
-            .variables
-            .push((term, if is_input { Source::Input } else { source }));
+        self.path.variables.push(Chosen {
+            term,
+            source,
+            is_enum: members.is_some(),
+            is_tested_low: false,
+        });
         self.path.opens[id as usize].binding = Some(Value::Int(term));
         if let Some(Key::Field(field)) = home
             && let Some(range) = self.library.field_hints(field).entry_range.clone()
@@ -465,14 +532,30 @@ _ if object.is_loosened => Source::Entry,
         Ok(())
     }
 
+    /// Makes a new object, except that a wrapper is taken to wrap an object of that type which the
+    /// path has met on its own, as a reader mostly wraps the stream beside it.
     pub(super) fn bind_object(&mut self, id: OpenId) -> ObjectId {
-        let Open {
-            source, ref types, ..
-        } = self.path.opens[id as usize];
-        let object = self.new_object(Kind::Witness {
-            required: types.clone(),
-            excluded: Vec::new(),
-            source,
+        let open = self.path.opens[id as usize].clone();
+        let twin = self.path.unmatched.iter().position(|&(other, _)| {
+            let other = &self.path.opens[other as usize];
+            other.is_wrapped != open.is_wrapped && other.types.first() == open.types.first()
+        });
+        let twin = twin.map(|index| self.path.unmatched.remove(index).1);
+        let twin = twin.filter(|&twin| {
+            open.types
+                .iter()
+                .all(|class| self.narrow(twin, class, true))
+        });
+        let object = twin.unwrap_or_else(|| {
+            let object = self.new_object(Kind::Witness {
+                required: open.types.clone(),
+                excluded: Vec::new(),
+                source: open.source,
+            });
+            if !open.types.is_empty() && !self.is_immutable(object) {
+                self.path.unmatched.push((id, object));
+            }
+            object
         });
         self.path.opens[id as usize].binding = Some(Value::Ref(object));
         object

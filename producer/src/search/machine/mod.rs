@@ -18,10 +18,10 @@ use prg_schema::program::Unit;
 
 use super::library::{Library, MethodId};
 use super::route::Goal;
-use super::solver::{Solver, Term};
+use super::solver::Solver;
 pub use choice::{Fork, Site};
-pub use heap::{Cell, Key, Kind, ObjectId, STATICS, Source, Value};
-use heap::{Object, Open};
+pub use heap::{Cell, Chosen, Key, Kind, ObjectId, STATICS, Source, Value};
+use heap::{Object, Open, OpenId};
 use outside::{Answer, Query};
 pub use trace::{Arrival, CONSTANT, Def, DefId, Event, Time};
 
@@ -55,6 +55,8 @@ pub struct Machine<'p> {
     pub advice: FxHashMap<Site, Vec<bool>>,
     /// Whether any path has come to the head since this was last cleared.
     pub has_reached_head: bool,
+    /// No new path begins once `n_steps` is here.
+    pub search_limit: usize,
     /// The methods whose calls lead to the head.
     leading: Vec<Name>,
     plan: Vec<bool>,
@@ -70,7 +72,7 @@ pub struct Path<'p> {
     pub defs: Vec<Def>,
     pub objects: Vec<Object<'p>>,
     pub opens: Vec<Open<'p>>,
-    pub variables: Vec<(Term, Source)>,
+    pub variables: Vec<Chosen>,
     pub events: Vec<Event>,
     pub forks: Vec<Fork>,
     /// The arrivals at which a cycle could still start, and the latest one.
@@ -86,6 +88,8 @@ pub struct Path<'p> {
     pub methods: Vec<MethodId>,
     /// Immutable classes whose unknown values were stored without linking an object.
     pub inert_classes: Vec<&'p Name>,
+    /// The objects that no wrapper, or nothing but a wrapper, refers to.
+    unmatched: Vec<(OpenId, ObjectId)>,
     frames: Vec<Frame<'p>>,
     locals: Vec<DefId>,
     n_arrivals: u32,
@@ -129,6 +133,7 @@ impl<'p> Machine<'p> {
             start: Start::Head,
             advice: FxHashMap::default(),
             has_reached_head: false,
+            search_limit: 0,
             leading,
             plan: Vec::new(),
             routes: FxHashMap::default(),
@@ -157,7 +162,7 @@ impl<'p> Machine<'p> {
         self.path = Path::default();
         self.plan = plan;
         self.solver.restart(model);
-        self.step_limit = self.n_steps + max_steps;
+        self.step_limit = self.n_steps() + max_steps;
         let cell = Cell {
             object: STATICS,
             key: Key::Length,
@@ -176,7 +181,7 @@ impl<'p> Machine<'p> {
     pub fn run_to_head(&mut self) -> Step<()> {
         while !std::mem::take(&mut self.path.has_just_arrived) {
             self.n_steps += 1;
-            if self.n_steps > self.step_limit {
+            if self.n_steps() > self.step_limit {
                 return Err(Stop::DEAD_END);
             }
             let frame = self.path.frames.last_mut().ok_or(Stop::DEAD_END)?;
@@ -193,6 +198,73 @@ impl<'p> Machine<'p> {
     /// The current frame. There is one from `restart` until a path stops.
     fn frame(&self) -> &Frame<'p> {
         &self.path.frames[self.path.frames.len() - 1]
+    }
+
+    pub fn debug(&self, stop: Stop) {
+        let at: Vec<String> = self
+            .path
+            .frames
+            .iter()
+            .map(|f| {
+                format!(
+                    "{}@{}.{}",
+                    f.unit
+                        .method
+                        .name
+                        .rsplit('.')
+                        .next()
+                        .unwrap_or("")
+                        .split('(')
+                        .next()
+                        .unwrap_or("")
+                        .to_owned()
+                        + f.unit
+                            .method
+                            .name
+                            .split('(')
+                            .next()
+                            .unwrap_or("")
+                            .rsplit('.')
+                            .next()
+                            .unwrap_or(""),
+                    f.block,
+                    f.op
+                )
+            })
+            .collect();
+        let last = self.path.frames.last().map(|f| {
+            let b = &f.unit.method.blocks[f.block as usize];
+            let line = f.unit.source.as_ref().and_then(|s| {
+                s.marks
+                    .iter()
+                    .rev()
+                    .find(|m| m.block <= f.block)
+                    .map(|m| m.span.line)
+            });
+            format!(
+                "L{line:?} {}",
+                b.ops
+                    .get(f.op.wrapping_sub(1))
+                    .map_or(format!("{:?}", b.exit), |o| format!("{o:?}"))
+            )
+        });
+        let d = self.def(stop.0[0]);
+        eprintln!(
+            "{:?} steps={} plan={} forks={} arr={} floor={} {} {:.150} blame={:?} {:?}",
+            self.start,
+            self.n_steps(),
+            self.plan.len(),
+            self.path.forks.len(),
+            self.path.arrivals.len(),
+            self.path.floor,
+            at.join(">"),
+            last.unwrap_or_default(),
+            match d.cell.key {
+                Key::Field(f) => self.library.field_name(f).to_string(),
+                k => format!("{k:?}"),
+            },
+            self.resolve(d.value)
+        );
     }
 
     fn site(&self) -> Site {

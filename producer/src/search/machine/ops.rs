@@ -9,7 +9,7 @@ use super::{Machine, Step, Stop};
 use crate::search::solver::{Condition, Interval, Term};
 
 /// A larger term, such as a running hash, is given a fixed value.
-const MAX_TERM_SIZE: u32 = 60;
+const MAX_TERM_SIZE: u32 = 32;
 
 /// A cell, with the definitions of its object and its index.
 struct Location {
@@ -329,6 +329,15 @@ impl<'p> Machine<'p> {
 
     fn store(&mut self, place: &'p Place, operand: Operand) -> Step<()> {
         let datum = self.operand(operand);
+        if let Place::Element(holder, index) = *place
+            && self.operand(index).value == Value::Unknown
+        {
+            let holder = self.operand(Operand::Local(holder));
+            let object = self.known_object(holder)?;
+            self.note_store(object, CONSTANT, operand);
+            self.forget_elements(object);
+            return Ok(());
+        }
         let Location { cell, index, .. } = self.locate(place)?;
         match (cell.key, place) {
             (Key::Length, _) => return Err(Stop::DEAD_END),
@@ -338,24 +347,23 @@ impl<'p> Machine<'p> {
                     .map(drop);
             }
             (Key::Local(_), _) => {}
-            _ => {
-                self.path.events.push(Event::Stored {
-                    object: cell.object,
-                    index,
-                    time: self.now(),
-                });
-                self.forget_queries(cell.object);
-                if let Operand::Local(local) = operand {
-                    self.link(cell.object, local);
-                }
-            }
+            _ => self.note_store(cell.object, index, operand),
         }
         self.write(cell, datum.value, [datum.def, index]);
         Ok(())
     }
 
-    /// The kernel may have forgotten the stored value, so only the local's type can be relied on.
-    fn link(&mut self, object: ObjectId, local: Local) {
+    fn note_store(&mut self, object: ObjectId, index: DefId, stored: Operand) {
+        self.path.events.push(Event::Stored {
+            object,
+            index,
+            time: self.now(),
+        });
+        self.forget_queries(object);
+        let Operand::Local(local) = stored else {
+            return;
+        };
+        // The kernel may have forgotten the stored value, so only the local's type can be relied on.
         match &self.frame().unit.method.locals[local as usize] {
             Type::Int(_) => {}
             Type::Ref(class) if self.library.is_immutable(class) => {

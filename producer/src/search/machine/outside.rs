@@ -123,7 +123,7 @@ impl<'p> Machine<'p> {
         self.forget_queries(object);
         let rewrite = Some((self.path.answers.len() - 1, time, source));
         let handed = &mut self.path.objects[object as usize];
-        handed.rewrite = rewrite;
+        (handed.rewrite, handed.has_lost_elements) = (rewrite, false);
         for (key, def) in std::mem::take(&mut handed.cells) {
             let value = self.datum(def).value;
             if key == Key::Length {
@@ -231,7 +231,7 @@ impl<'p> Machine<'p> {
             self.n_steps += 1;
             for (old, &new) in query.arguments.clone().into_iter().zip(arguments) {
                 let is_same = self.question(old, Relation::Eq, new)?;
-                if !self.decide(is_same, Ways::unlikely(true))? {
+                if !self.are_same(is_same)? {
                     continue 'queries;
                 }
             }

@@ -13,7 +13,9 @@ impl Machine<'_> {
                 self.push_frame(self.head_method, None, Goal::BackEdge);
                 self.enter_block(self.cycle.ok_or(Stop::DEAD_END)?.head)
             }
-            Start::Entry(method) => self.enter_with_any_arguments(method, None, self.first_goal(method)),
+            Start::Entry(method) => {
+                self.enter_with_any_arguments(method, None, self.first_goal(method))
+            }
             Start::Constructor(method) => self.enter_with_any_arguments(method, None, Goal::Return),
         }
     }
@@ -23,7 +25,8 @@ impl Machine<'_> {
     pub(super) fn leave_constructor(&mut self) -> Step<()> {
         self.path.frames.clear();
         for id in 0..self.path.objects.len() {
-            if matches!(self.path.objects[id].kind, Kind::Frame(_)) || self.is_immutable(id as u32) {
+            if matches!(self.path.objects[id].kind, Kind::Frame(_)) || self.is_immutable(id as u32)
+            {
                 continue;
             }
             let object = &mut self.path.objects[id];
@@ -34,24 +37,45 @@ impl Machine<'_> {
             object.is_loosened = true;
         }
         let receiver = self.path.arguments.first().copied();
-        self.enter_with_any_arguments(self.head_method, receiver, self.first_goal(self.head_method))
+        self.enter_with_any_arguments(
+            self.head_method,
+            receiver,
+            self.first_goal(self.head_method),
+        )
     }
 
     fn first_goal(&self, method: MethodId) -> Goal {
-        if method == self.head_method && self.cycle.is_some() { Goal::Head } else { Goal::Descend }
+        if method == self.head_method && self.cycle.is_some() {
+            Goal::Head
+        } else {
+            Goal::Descend
+        }
     }
 
-    fn enter_with_any_arguments(&mut self, method: MethodId, receiver: Option<Value>, goal: Goal) -> Step<()> {
+    fn enter_with_any_arguments(
+        &mut self,
+        method: MethodId,
+        receiver: Option<Value>,
+        goal: Goal,
+    ) -> Step<()> {
         let unit = self.library.unit(method);
         let mut arguments = Vec::from_iter(receiver);
         while arguments.len() < unit.method.n_parameters as usize {
-            let argument = self.new_open(Source::Entry, None);
-            if let (Value::Open(id), true) = (argument, arguments.is_empty() && unit.hints.has_receiver) {
+            let argument = self.new_open(Source::Argument, None);
+            if let (Value::Open(id), true) =
+                (argument, arguments.is_empty() && unit.hints.has_receiver)
+            {
                 self.path.opens[id as usize].is_not_null = true;
             }
             arguments.push(argument);
         }
-        let data: Vec<Datum> = arguments.iter().map(|&value| Datum { value, def: CONSTANT }).collect();
+        let data: Vec<Datum> = arguments
+            .iter()
+            .map(|&value| Datum {
+                value,
+                def: CONSTANT,
+            })
+            .collect();
         self.path.arguments = arguments;
         self.enter_method(method, &data, None, goal)
     }

@@ -6,6 +6,7 @@ use prg_schema::facts::{BlockId, Effect};
 
 use super::heap::{Cell, ObjectId, Value};
 use crate::search::library::MethodId;
+use crate::search::solver::Condition;
 
 /// The number of definitions made so far. The entry state is from time 0.
 pub type Time = u32;
@@ -32,15 +33,24 @@ pub struct Datum {
     pub def: DefId,
 }
 
+impl Datum {
+    pub const UNKNOWN: Self = Self {
+        value: Value::Unknown,
+        def: CONSTANT,
+    };
+}
+
 #[derive(Clone, Debug)]
 pub enum Event {
     /// The path goes on only because this value is known.
     Decided(DefId),
-    /// A branch of a frame tested these values.
+    /// A written branch tested these values.
     Branched {
         frame: ObjectId,
         block: BlockId,
         tested: [DefId; 2],
+        /** What it made true of the path, in the solver's normal form. */
+        condition: Option<Condition>,
     },
     Entered {
         frame: ObjectId,
@@ -68,8 +78,8 @@ pub enum Event {
         arguments: SmallVec<[DefId; 3]>,
     },
     Outside(Effect),
-    /// A branch that nobody wrote for the purpose needed a size or a count to be zero.
-    Coincidence,
+    /// A callback was not invoked, because it is null.
+    SkippedCallback,
 }
 
 /// A moment at which control was at the head.

@@ -14,7 +14,9 @@ use inverse::Move;
 pub use term::{Interval, Node, Term, Terms, Variable};
 
 /// How many moves may go into meeting one new condition.
-const MAX_MOVES: usize = 14;
+const MAX_MOVES: usize = 10;
+/// Evaluating this many nodes takes about as long as one operation of the facts.
+const NODES_PER_STEP: usize = 8;
 
 /// A term is inside an interval, or outside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,7 +146,7 @@ impl Solver {
     }
 
     /// Restates the condition over the base that its term shares with its multiples and offsets.
-    fn normalise(&mut self, condition: Condition) -> Condition {
+    pub fn normalise(&mut self, condition: Condition) -> Condition {
         let (base, factor, offset) = self.terms.split(condition.term);
         let interval = condition
             .interval
@@ -265,7 +267,8 @@ impl Solver {
             .flat_map(|&(variable, _)| &self.uses[variable as usize]);
         let mut suspects: Vec<usize> = touched.map(|&index| index as usize).collect();
         suspects.extend_from_slice(broken_before);
-        self.n_steps += 1 + suspects.len() / 4;
+        let size = |&index: &usize| self.terms.size(self.conditions[index].term) as usize;
+        self.n_steps += 2 + suspects.iter().map(size).sum::<usize>() / NODES_PER_STEP;
         suspects.retain(|&index| !self.is_met(index));
         suspects.sort_unstable();
         suspects.dedup();

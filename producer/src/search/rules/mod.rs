@@ -1,0 +1,126 @@
+//! The reporting rules. A witness is necessary for a finding; these say when it is also enough.
+
+mod coincidence;
+mod invariants;
+mod waiting;
+mod writes;
+
+use prg_schema::facts::{Effect, Loop, Method};
+use prg_schema::report::SkipReason;
+
+use super::machine::{Event, Machine};
+use super::recurrence::Comparison;
+use super::route::can_exit;
+use super::slice::Slice;
+
+/// Each outside answer is free to the search, but several seldom are in life.
+const MAX_QUERIES: usize = 3;
+
+/// A loop that only an exception can end is meant to run for ever.
+pub fn has_exit(method: &Method, cycle: &Loop) -> bool {
+    cycle
+        .blocks
+        .iter()
+        .any(|&block| can_exit(method, cycle, block))
+}
+
+/// Accepts a cycle that can close, and leaves the conditions for that in the solver.
+pub fn judge(machine: &mut Machine<'_>, comparison: &Comparison) -> Result<(), SkipReason> {
+    let slice = &comparison.slice;
+    if machine
+        .cycle
+        .is_some_and(|cycle| waiting::is_waiting(machine, slice, cycle))
+    {
+        return Err(SkipReason::Waiting);
+    }
+    if slice.queries.len() > MAX_QUERIES {
+        return Err(SkipReason::OpaqueGuard);
+    }
+    if may_disturb_a_query(machine, slice) {
+        return Err(SkipReason::OpaqueMutation);
+    }
+    if !coincidence::close_with_ordinary_values(machine, comparison) {
+        return Err(SkipReason::NeedsCoincidence);
+    }
+    if invariants::may_break_one(machine, slice) {
+        return Err(SkipReason::ImplausibleEntry);
+    }
+    Ok(())
+}
+
+/// Outside objects can be tied to each other in ways that the facts do not show.
+fn may_disturb_a_query(machine: &Machine<'_>, slice: &Slice) -> bool {
+    let asks = slice
+        .queries
+        .iter()
+        .map(|&index| &machine.path.queries[index])
+        .any(|query| query.effect == Effect::Query && !query.arguments.is_empty());
+    asks && slice
+        .events(machine)
+        .iter()
+        .any(|event| matches!(event, Event::Outside(Effect::Call | Effect::Input)))
+}
+
+use super::machine::{Key, Source};
+use rustc_hash::FxHashSet;
+pub fn debug_features(machine: &Machine<'_>, c: &Comparison) -> String {
+    use super::machine::Value;
+    let mut own = FxHashSet::default();
+    let mut deep = FxHashSet::default();
+    let mut kinds = [0; 5];
+    let mut all = FxHashSet::default();
+    let mut nulls = FxHashSet::default();
+    let mut nb = 0;
+    let mut stem = FxHashSet::default();
+    for (i, event) in machine.path.events.iter().enumerate() {
+        if let Event::Branched { frame, tested, .. } = *event {
+            let on = i >= c.slice.start.n_events;
+            nb += usize::from(on);
+            for def in tested {
+                if let (Value::Open(id), Value::Null, true) =
+                    (machine.def(def).value, machine.datum(def).value, on)
+                {
+                    nulls.insert(id);
+                }
+                if let Value::Int(t) = machine.datum(def).value {
+                    for &v in machine.solver.terms.variables(t) {
+                        let s = machine.path.variables[v as usize].source;
+                        if !on {
+                            if s == Source::State {
+                                stem.insert(v);
+                            }
+                            continue;
+                        }
+                        if all.insert(v) {
+                            kinds[s as usize] += 1;
+                        }
+                        if s == Source::State {
+                            if frame == c.slice.start.frame {
+                                own.insert(v);
+                            } else {
+                                deep.insert(v);
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+    let eof = c.slice.kept.iter().any(|&d| matches!(machine.def(d).cell.key, Key::Field(f) if machine.library.field_name(f).starts_with("System.IO") || machine.library.field_name(f).starts_with("System.Xml")));
+    format!(
+        "own={} deep={} stem={} nul={} arg={} buf={} out={} inp={} io={} diff={} br={} arr={} q={}",
+        own.len(),
+        deep.len(),
+        stem.len(),
+        nulls.len(),
+        kinds[0],
+        kinds[2],
+        kinds[3],
+        kinds[4],
+        u8::from(eof),
+        c.differences.len(),
+        nb,
+        c.slice.start.number,
+        c.slice.queries.len()
+    )
+}

@@ -1,0 +1,66 @@
+//! Whether any path of a loop writes a cell, as a scan of its code and its callees shows.
+
+use rustc_hash::FxHashSet;
+
+use prg_schema::facts::{Block, Loop, Op, Place};
+
+use crate::search::machine::{Cell, Key, Machine, ObjectId};
+
+/// How many methods are read.
+const MAX_SCANNED_METHODS: usize = 60;
+
+/// Fields are matched by name alone. `frame` is the loop's.
+pub fn writes_any(
+    machine: &mut Machine<'_>,
+    cycle: &Loop,
+    frame: ObjectId,
+    cells: &[Cell],
+) -> bool {
+    let method = &machine.library.unit(machine.head_method).method;
+    let library = &mut machine.library;
+    let mut blocks: Vec<&Block> = cycle
+        .blocks
+        .iter()
+        .map(|&block| &method.blocks[block as usize])
+        .collect();
+    let n_own_blocks = blocks.len();
+    let mut scanned = FxHashSet::default();
+    let mut n_done = 0;
+    while let Some(block) = blocks.get(n_done).copied() {
+        let is_own = n_done < n_own_blocks;
+        n_done += 1;
+        for op in &block.ops {
+            let written = match op {
+                Op::Store(place, _) | Op::AddressOf(_, place) => match place {
+                    Place::Field(_, name) | Place::Static(name) => {
+                        Some(Key::Field(library.field(name)))
+                    }
+                    Place::Local(local) => Some(Key::Local(*local)),
+                    _ => None,
+                },
+                Op::Move(local, _)
+                | Op::Convert(local, _)
+                | Op::Binary(local, ..)
+                | Op::Compare(local, _)
+                | Op::Load(local, _) => Some(Key::Local(*local)),
+                Op::Call(result, ..) | Op::Outside(result, ..) => result.map(Key::Local),
+                _ => None,
+            };
+            let is_hit = |cell: &Cell| {
+                Some(cell.key) == written
+                    && (!matches!(cell.key, Key::Local(_)) || is_own && cell.object == frame)
+            };
+            if cells.iter().any(is_hit) {
+                return true;
+            }
+            if let Op::Call(_, callee, _) = op
+                && scanned.len() < MAX_SCANNED_METHODS
+                && scanned.insert(callee)
+                && let Some(unit) = library.program.method(callee)
+            {
+                blocks.extend(&unit.method.blocks);
+            }
+        }
+    }
+    false
+}
