@@ -69,8 +69,8 @@ sealed class Arguments : IDisposable
         for (long node = Number(fields["left"]); node > 0; node--)
             text.Append((XmlNodeType)Number(fields["kinds"]["elements"][node.ToString()]) switch
             {
-                XmlNodeType.Element => Number(fields["empties"]["elements"][node.ToString()]) == 1 ? "<a/>" : "<a>",
-                XmlNodeType.EndElement => "</a>",
+                XmlNodeType.Element => Number(fields["empties"]["elements"][node.ToString()]) == 1 ? "<node/>" : "<node>",
+                XmlNodeType.EndElement => "</node>",
                 XmlNodeType.Text => "text",
                 _ => "<!---->",
             });

@@ -83,7 +83,7 @@ class Sdk:
             command, input=feed, capture_output=True, text=True, env=environment, check=False
         )
         if done.returncode != 0:
-            raise SystemExit(f"{arguments[0]} failed:\n{done.stdout[-4000:]}{done.stderr[-4000:]}")
+            raise SystemExit(f"{arguments[0]} failed:\n{done.stderr or done.stdout}")
         return done.stdout
 
 

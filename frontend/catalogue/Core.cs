@@ -36,9 +36,8 @@ namespace System
         public static void Copy(Array sourceArray, int sourceIndex, Array destinationArray, int destinationIndex, int length)
         {
             int sourceLength = Elements.LengthOf(sourceArray), destinationLength = Elements.LengthOf(destinationArray);
-            Intrinsic.Require<ArgumentOutOfRangeException>(0 <= destinationIndex);
             Elements.RequireSegment(sourceIndex, length, sourceLength);
-            Intrinsic.Require<ArgumentException>(length <= destinationLength - destinationIndex);
+            Elements.RequireSegment(destinationIndex, length, destinationLength);
             Elements.Copy<object>(sourceArray, sourceIndex, destinationArray, destinationIndex, length);
         }
         public void CopyTo(Array array, int index) => Copy(this, 0, array, index, Length);
@@ -72,7 +71,12 @@ namespace System
 
     public static class Buffer
     {
-        public static void BlockCopy(byte[] src, int srcOffset, byte[] dst, int dstOffset, int count) => Array.Copy(src, srcOffset, dst, dstOffset, count);
+        public static void BlockCopy(byte[] src, int srcOffset, byte[] dst, int dstOffset, int count)
+        {
+            Intrinsic.Require<ArgumentNullException>(src != null && dst != null);
+            Intrinsic.Require<ArgumentOutOfRangeException>(0 <= dstOffset);
+            Array.Copy(src, srcOffset, dst, dstOffset, count);
+        }
     }
 
     public static class Console

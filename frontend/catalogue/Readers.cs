@@ -156,8 +156,37 @@ namespace System.Xml
         public void ReadStartElement() { Intrinsic.Require<XmlException>(IsStartElement()); Read(); }
         public void ReadStartElement(string name) { Intrinsic.Require<XmlException>(IsStartElement(name)); Read(); }
         public void ReadEndElement() { Intrinsic.Require<XmlException>(MoveToContent() == XmlNodeType.EndElement); Read(); }
-        public string ReadElementString() { Intrinsic.Require<XmlException>(IsStartElement()); Skip(); return Content(); }
-        public string ReadElementContentAsString() { Intrinsic.Require<InvalidOperationException>(NodeType == XmlNodeType.Element); Skip(); return Content(); }
+
+        // The real one also steps into a first child element, and then takes its end for its own.
+        public string ReadElementString()
+        {
+            Intrinsic.Require<XmlException>(IsStartElement());
+            if (Opens)
+            {
+                Read();
+                if (Opens) Read();
+                PassText(true);
+            }
+            Read();
+            return Content();
+        }
+
+        public string ReadElementContentAsString()
+        {
+            Intrinsic.Require<InvalidOperationException>(NodeType == XmlNodeType.Element);
+            if (Opens) { Read(); PassText(false); }
+            Read();
+            return Content();
+        }
+
+        void PassText(bool refusesComments)
+        {
+            int before = left;
+            for (; ; )
+                if (kind == XmlNodeType.EndElement || kind == XmlNodeType.Element || (refusesComments && kind == XmlNodeType.Comment) || !Read()) break;
+            Intrinsic.Assume(left <= before);
+            Intrinsic.Require<XmlException>(NodeType == XmlNodeType.EndElement);
+        }
 
         // A witness has no attributes. A proof knows only that visiting them consumes no node.
         bool VisitAttribute(int unvisited)
@@ -170,6 +199,7 @@ namespace System.Xml
         }
         public bool MoveToNextAttribute() => left > 0 && attributesLeft > 0 && VisitAttribute(attributesLeft - 1);
         public bool MoveToFirstAttribute() => HasAttributes && VisitAttribute(Intrinsic.Unknown<int>());
+        public bool MoveToAttribute(string name, string namespaceURI = null) => MoveToFirstAttribute() && Intrinsic.Unknown<bool>();
         public bool MoveToElement() => kind == XmlNodeType.Attribute && VisitAttribute(Intrinsic.Unknown<int>());
 
         public async Task<bool> ReadAsync() => Read();

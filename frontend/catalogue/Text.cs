@@ -88,7 +88,7 @@ namespace System
             Intrinsic.Require<ArgumentNullException>((object)value != null);
             return Units.FindText(this, From(startIndex), Length, value, Units.IgnoresCase(comparisonType));
         }
-        public int IndexOfAny(char[] anyOf, int startIndex = 0) => Units.FindAny(this, From(startIndex), Length, anyOf);
+        public int IndexOfAny(char[] anyOf, int startIndex = 0) { Elements.LengthOf(anyOf); return Units.FindAny(this, From(startIndex), Length, anyOf); }
         public int LastIndexOf(char value) => Units.FindLast(this, 0, Length, value);
         public int LastIndexOf(char value, int startIndex)
         {
@@ -166,11 +166,20 @@ namespace System.Text
         public StringBuilder Append(object value) => Resize(FormattedLength());
         public StringBuilder Append(string value, int startIndex, int count)
         {
-            if ((object)value != null && count != 0) Elements.RequireRange(startIndex, count, value.Length);
-            else { Intrinsic.Require<ArgumentOutOfRangeException>(0 <= startIndex); Intrinsic.Expect(count == 0); }
+            RequirePart(value, startIndex, count, count == 0);
             return Resize(count);
         }
-        public StringBuilder Append(char[] value, int startIndex, int charCount) { Elements.RequireRange(startIndex, charCount, Elements.LengthOf(value)); return Resize(charCount); }
+        public StringBuilder Append(char[] value, int startIndex, int charCount)
+        {
+            RequirePart(value, startIndex, charCount, false);
+            return Resize(charCount);
+        }
+        static void RequirePart(object value, int start, int count, bool mayStartAnywhere)
+        {
+            Intrinsic.Require<ArgumentOutOfRangeException>(0 <= start && 0 <= count);
+            if (value == null) Intrinsic.Require<ArgumentNullException>(start == 0 && count == 0);
+            else if (!mayStartAnywhere) Elements.RequireRange(start, count, Intrinsic.Length(value));
+        }
         public StringBuilder AppendLine(string value = null) => Resize(FormattedLength() + 1);
         public StringBuilder AppendFormat(params object[] args) => Resize(FormattedLength());
         public StringBuilder Insert(int index, char value) { RequirePlace(index); return Resize(1); }

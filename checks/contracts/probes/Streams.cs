@@ -15,7 +15,7 @@ namespace Probes
         public static long NextByte(Stream s) => Outcome.Of(s, s.ReadByte());
         public static byte[] ReadExactly(Stream s, byte[] buffer, int offset, int count) { s.ReadExactly(buffer, offset, count); return buffer; }
         public static long AfterFailedReadExactly(Stream s) { try { s.ReadExactly(new byte[4]); } catch (EndOfStreamException) { } return s.Position; }
-        public static long ReadAtLeast(Stream s, byte[] buffer, int least, bool throws) => Outcome.Of(s, s.ReadAtLeast(buffer, least, throws));
+        public static long ReadAtLeast(Stream s, byte[] buffer, int least, bool throws) { int count = s.ReadAtLeast(buffer, least, throws); return (s.Position - count) * 100 + Math.Min(count, least); }
         public static long Seek(Stream s, int offset, SeekOrigin origin) => Outcome.Of(s, s.Seek(offset, origin));
         public static long SetPosition(Stream s, int position) { s.Position = position; return Outcome.Of(s, s.ReadByte()); }
         public static long SetLength(Stream s, int length) { s.SetLength(length); return Outcome.Of(s, 0); }

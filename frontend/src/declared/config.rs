@@ -10,7 +10,7 @@ use serde::de::value::{Error, StrDeserializer};
 
 use super::pattern::Pattern;
 use super::summary::{self, Root, Summary};
-use super::{Claim, Contract};
+use super::{Claim, Contract, Progress};
 
 /// Longer names could not be put in a certificate.
 const MAX_KEY_BYTES: usize = 1000;
@@ -117,7 +117,7 @@ impl Reader {
         }
         let all = summary::complete(listed.keys().copied())
             .ok_or_else(|| self.error(outcomes, "no one result can have all of these outcomes"))?;
-        Ok(Claim::Progress {
+        Ok(Claim::Progress(Progress {
             root,
             members,
             summary: Summary {
@@ -125,7 +125,7 @@ impl Reader {
                 outcomes: listed,
             },
             outcomes: all,
-        })
+        }))
     }
 
     fn entries<'v, 't>(&self, value: &'v Value<'t>) -> Result<&'v [ObjectProp<'t>], ConfigError> {

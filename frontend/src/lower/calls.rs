@@ -137,6 +137,10 @@ impl<'a> Lowerer<'a> {
         let result = signature
             .result
             .substitute(found.owner.arguments(), &binding.type_arguments);
+        if let Some(site) = self.contract_call(id, Access::Invoke, &result, usage.range) {
+            let arguments = self.typed_arguments(arguments, binding);
+            return Target::Value(self.call_by_contract(site, receiver, arguments));
+        }
         let route = match self.route(id, Part::Body, receiver.as_ref(), usage.is_base) {
             _ if receiver.is_none() && !member.is(Modifiers::STATIC) => {
                 Route::Outside(Some(Effect::Anything))
@@ -378,6 +382,10 @@ impl<'a> Lowerer<'a> {
             range,
         } = accessor;
         let (id, ty) = (found.member, self.member_type(found));
+        if let Some(site) = self.contract_call(id, Access::Get, &ty, *range) {
+            let arguments = arguments.iter().cloned().map(Passed::value).collect();
+            return self.call_by_contract(site, receiver.clone(), arguments);
+        }
         match self.route(id, Part::Getter, receiver.as_ref(), *is_base) {
             Route::Unit(handle) => {
                 let operands = self.call_operands(id, receiver.clone(), arguments, *range);

@@ -50,6 +50,7 @@ impl Usage<'_> {
 pub(super) struct Unbound<'a> {
     pub arguments: Vec<Passed<'a>>,
     pub is_ambiguous: bool,
+    pub range: Option<TextRange>,
 }
 
 impl<'a> Lowerer<'a> {
@@ -352,6 +353,7 @@ impl<'a> Lowerer<'a> {
                 return Err(Unbound {
                     arguments,
                     is_ambiguous: matches!(resolution, Resolution::Ambiguous),
+                    range: usage.range,
                 });
             }
         };
@@ -373,6 +375,7 @@ impl<'a> Lowerer<'a> {
             return Err(Unbound {
                 arguments,
                 is_ambiguous: true,
+                range: usage.range,
             });
         }
         Ok(self.call_bound(found, receiver, arguments, &binding, usage))
@@ -446,6 +449,7 @@ impl<'a> Lowerer<'a> {
         Err(Unbound {
             arguments,
             is_ambiguous,
+            range: usage.range,
         })
     }
 
@@ -496,7 +500,7 @@ impl<'a> Lowerer<'a> {
             effect,
             result,
         };
-        Target::Value(self.call_outside(call, receiver, unbound.arguments))
+        Target::Value(self.call_undeclared(call, unbound.range, receiver, unbound.arguments))
     }
 
     fn invoke_delegate(

@@ -9,6 +9,7 @@ mod calls;
 mod casts;
 mod conditions;
 mod constants;
+mod contracts;
 mod creation;
 mod expressions;
 mod finish;
@@ -37,6 +38,7 @@ pub(crate) use synthesized::{Synthesized, lower_synthesized};
 pub(crate) use units::{NESTED_MARKER, lower_code, opaque_unit};
 
 use prg_schema::facts::{Local, Name};
+use prg_schema::program::Unit;
 use prg_schema::report::SkipReason;
 use rustc_hash::FxHashMap;
 
@@ -48,12 +50,16 @@ use self::scopes::{LocalCall, Scopes};
 use self::values::Value;
 use crate::ast::Census;
 use crate::bind::{Binder, Dispatch};
+use crate::declared::Contracts;
 use crate::memo::Memo;
 use crate::symbols::{CodeId, FileId, Found, MemberId, Symbols, Ty, TypeId};
 
 /// What all lowering shares. Each entry depends on the sources alone.
 #[derive(Default)]
 pub(crate) struct Shared {
+    pub contracts: Contracts,
+    /// The unit of each contract, for each shape of call that was lowered.
+    pub declared: Memo<Name, Unit>,
     constants: Constants,
     dispatches: Memo<(MemberId, TypeId), Dispatch>,
     /// Whether a file changes the state of an undeclared type.

@@ -31,6 +31,9 @@ impl<'a> Lowerer<'a> {
         receiver: Option<Value>,
         arguments: Vec<Passed<'a>>,
     ) -> Value {
+        if let Some(measure) = self.read_measure(&call, receiver.as_ref()) {
+            return measure;
+        }
         let member = OutsideMember {
             owner: call.owner,
             name: call.name,

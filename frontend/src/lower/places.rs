@@ -230,8 +230,9 @@ impl<'a> Lowerer<'a> {
                 result: ty,
             },
         };
-        self.call_outside(
+        self.call_undeclared(
             call,
+            None,
             receiver,
             arguments
                 .into_iter()

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use crate::Sources;
 use crate::bind::Binder;
+use crate::declared::{Contracts, Warning};
 use crate::lower::{self, NESTED_MARKER, Shared, Synthesized};
 use crate::memo::Memo;
 use crate::symbols::{CodeId, Symbols};
@@ -44,6 +45,28 @@ impl CSharpProgram {
             classes: Memo::default(),
             fields: Memo::default(),
         }
+    }
+
+    /// Lowers calls by these contracts. Gives a warning for each one that does not apply.
+    pub fn with_contracts(sources: Sources, contracts: Contracts) -> (Self, Vec<Warning>) {
+        let mut program = Self::new(sources);
+        program.shared.contracts = contracts;
+        program.all_code().par_iter().for_each(|&code| {
+            let text = program
+                .binder()
+                .code_text(code.member, code.part)
+                .unwrap_or_default();
+            if program
+                .shared
+                .contracts
+                .names()
+                .any(|name| text.contains(name))
+            {
+                let _ = program.units_of(code);
+            }
+        });
+        let warnings = program.shared.contracts.warnings();
+        (program, warnings)
     }
 
     /// The unit and the loop that an active loop of this code became.
@@ -189,6 +212,9 @@ impl CSharpProgram {
 
 impl Program for CSharpProgram {
     fn method(&self, name: &str) -> Option<&Unit> {
+        if let Some(unit) = self.shared.declared.get(name) {
+            return Some(unit);
+        }
         match self
             .by_name
             .get_or_init_named(name, || self.entry(name))

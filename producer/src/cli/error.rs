@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::PathBuf;
 
+use prg_frontend::declared::ConfigError;
 use prg_frontend::ownir::OwnIrError;
 use prg_frontend::workspace::LoadError;
 use prg_schema::cbor::CborError;
@@ -22,6 +23,8 @@ pub enum Error {
     Read(PathBuf, io::Error),
     #[error("{} is not a valid OwnIR document: {}", .0.display(), .1)]
     OwnIr(PathBuf, OwnIrError),
+    #[error("{}:{}: {}", .0.display(), .1.line, .1.message)]
+    Config(PathBuf, ConfigError),
     #[error("an OwnIR document must be the only path")]
     MixedInput,
     #[error("{} is not a baseline: {}; --write-baseline makes one", .0.display(), .1)]

@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use prg_frontend::declared::Contracts;
 use prg_frontend::ownir::OwnIrProgram;
 use prg_frontend::{CSharpProgram, Options};
+use prg_schema::report::{Problem, Severity};
 
 use super::args::{Args, has_extension};
 use super::error::Error;
@@ -48,7 +50,30 @@ fn csharp(args: &Args, paths: &[PathBuf]) -> Result<Box<dyn Subject>, Error> {
         excludes: args.exclude.clone(),
         encoding: args.encoding.clone(),
     })?;
-    Ok(Box::new(CSharp::new(CSharpProgram::new(sources))))
+    let nearest = || Contracts::find(&paths.first()?.canonicalize().ok()?);
+    let Some(config) = args.config.clone().or_else(nearest) else {
+        return Ok(Box::new(CSharp::new(
+            CSharpProgram::new(sources),
+            Vec::new(),
+        )));
+    };
+    let contracts =
+        Contracts::parse(&read(&config)?).map_err(|error| Error::Config(config.clone(), error))?;
+    let shown = within(&sources.root, &config).unwrap_or(config);
+    let (program, warnings) = CSharpProgram::with_contracts(sources, contracts);
+    let problems = warnings.into_iter().map(|warning| Problem {
+        path: shown.to_string_lossy().replace('\\', "/").into(),
+        line: Some(warning.line),
+        severity: Severity::Warning,
+        message: warning.message,
+    });
+    Ok(Box::new(CSharp::new(program, problems.collect())))
+}
+
+/// The file's path from a folder that holds it.
+fn within(folder: &Path, file: &Path) -> Option<PathBuf> {
+    let (file, folder) = (file.canonicalize().ok()?, folder.canonicalize().ok()?);
+    Some(file.strip_prefix(folder).ok()?.to_owned())
 }
 
 fn ownir(path: &Path) -> Result<Box<dyn Subject>, Error> {
@@ -67,14 +92,9 @@ fn read(path: &Path) -> Result<Vec<u8>, Error> {
 
 /// The path that reports give a file, which the user may name that way or as the shell would.
 pub fn report_path(subject: &dyn Subject, file: &Path) -> Result<String, Error> {
-    let in_root = || {
-        let (file, root) = (
-            file.canonicalize().ok()?,
-            subject.root().canonicalize().ok()?,
-        );
-        Some(file.strip_prefix(root).ok()?.to_owned())
-    };
-    let candidates = in_root().into_iter().chain([file.to_owned()]);
+    let candidates = within(subject.root(), file)
+        .into_iter()
+        .chain([file.to_owned()]);
     let mut paths = candidates.map(|path| path.to_string_lossy().replace('\\', "/"));
     let path = paths.find(|path| subject.analyses(path));
     path.ok_or_else(|| Error::NotAnalysed(file.to_owned()))

@@ -17,11 +17,13 @@ const MAX_HEADER_CHARACTERS: usize = 100;
 
 pub struct CSharp {
     program: CSharpProgram,
+    /// Those of the project's contracts.
+    warnings: Vec<Problem>,
 }
 
 impl CSharp {
-    pub fn new(program: CSharpProgram) -> Self {
-        Self { program }
+    pub fn new(program: CSharpProgram, warnings: Vec<Problem>) -> Self {
+        Self { program, warnings }
     }
 
     fn loop_site(&self, sites: &Sites, site: &LoopSite) -> Site {
@@ -150,7 +152,8 @@ impl Subject for CSharp {
     }
 
     fn problems(&self) -> Vec<Problem> {
-        self.program.sources.problems.iter().map(problem).collect()
+        let problems = self.program.sources.problems.iter().map(problem);
+        problems.chain(self.warnings.iter().cloned()).collect()
     }
 
     fn is_disabled(&self) -> bool {

@@ -5,6 +5,7 @@ mod baseline;
 mod bundle;
 mod cases;
 mod command_line;
+mod contracts;
 mod formats;
 mod ownir;
 mod real_files;
