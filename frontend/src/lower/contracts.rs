@@ -228,7 +228,7 @@ impl<'a> Lowerer<'a> {
         };
         for target in written {
             let value = self.outside(
-                Effect::Call,
+                Effect::Pure,
                 &format!("{} (out)", contract.key),
                 Vec::new(),
                 self.type_of(&target),

@@ -1,6 +1,9 @@
 //! `--explain`: why one loop or recursion got its verdict.
 
 use annotate_snippets::{Element, Group, Level};
+use prg_frontend::declared;
+use prg_schema::facts::{Effect, Op};
+use prg_schema::report::SkipReason;
 
 use super::excerpt::Lines;
 use super::terminal::{self, remark};
@@ -33,6 +36,7 @@ pub fn verdict(subject: &dyn Subject, site: &Site, decision: &Decision) -> Strin
             let text = format!("{} ({})", wording::skip_cause(*reason), keyword(reason));
             heading("skipped", text)
                 .elements(obstacle.iter().flat_map(hindrances))
+                .elements(obstacle.as_ref().and_then(|it| contract(subject, site, it)))
                 .element(remark("help", wording::skip_remedy(*reason)))
         }
     })
@@ -41,6 +45,30 @@ pub fn verdict(subject: &dyn Subject, site: &Site, decision: &Decision) -> Strin
 fn hindrances(obstacle: &Obstacle) -> impl Iterator<Item = Element<'static>> {
     let blame = obstacle.blame.iter().map(|it| remark("blocked by", it));
     blame.chain(summaries(&obstacle.summaries))
+}
+
+/// The entry that would describe the call in a loop's way.
+fn contract(subject: &dyn Subject, site: &Site, obstacle: &Obstacle) -> Option<Element<'static>> {
+    let (blame, head) = (obstacle.blame.as_ref()?, site.head.as_ref().ok()?);
+    let method = &subject.program().method(&head.method)?.method;
+    let blocks = &method.loops.get(head.loop_index? as usize)?.blocks;
+    let ops = blocks
+        .iter()
+        .flat_map(|&id| &method.blocks[id as usize].ops);
+    // A guard's own property can be to blame, but only a call that changes it can have a contract.
+    let calls = ops.filter_map(|op| match op {
+        Op::Outside(_, Effect::Call | Effect::Input | Effect::Anything, name, _) => Some(name),
+        _ => None,
+    });
+    let callee = calls.min_by_key(|&name| name != blame).unwrap_or(blame);
+    let is_wanted = matches!(
+        obstacle.reason,
+        SkipReason::OpaqueGuard | SkipReason::OpaqueMutation
+    );
+    Some(remark(
+        "contract",
+        &declared::template(callee).filter(|_| is_wanted)?,
+    ))
 }
 
 /// One line for each callee and measure, with all of its outcomes.
