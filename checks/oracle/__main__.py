@@ -43,13 +43,16 @@ class Trial:
 
 def output_of(folder: Path, name: str, *arguments: str) -> Any:
     command = [str(tool(name)), *arguments, "--format", "json"]
-    return json.loads(
-        subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=True).stdout
-    )
+    done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
+    return json.loads(done.stdout or sys.exit(done.stderr.decode()))
 
 
 def trials(programs: dict[str, Program], folder: Path, tally: Counter[str]) -> Iterator[Trial]:
     report = output_of(folder, "prg-prove", "analysed", "--exit-zero", "--out", "out")
+    for problem in report["problems"]:
+        name = Path(problem["path"]).stem
+        print(f"{name}: {problem['message']}\n{programs[name].text()}")
+        tally["disagreements"] += 1
     progress_lines: dict[str, set[int]] = {}
     for site in report["loops"] + report["recursions"]:
         tally[site["verdict"]] += 1

@@ -69,7 +69,7 @@ namespace System.Collections.Generic
         public T[] ToArray() => Elements.ToArray<T>(this, 0, count);
 
         // The one enumerator of every model. What Current gives after the end differs between them.
-        public struct Enumerator : IEnumerator<T>
+        public struct Enumerator : IEnumerator<T>, IDictionaryEnumerator
         {
             object items;
             [NonNegative, Entry(0, 0)] int next;
@@ -131,6 +131,8 @@ namespace System.Collections.Generic
     // The nodes are outside objects, so only the count is modelled.
     public class LinkedList<T> : Counted, ICollection<T>, IReadOnlyCollection<T>, ICollection
     {
+        [Query] public extern LinkedListNode<T> First { get; }
+        [Query] public extern LinkedListNode<T> Last { get; }
         public void RemoveFirst() { Intrinsic.Require<InvalidOperationException>(0 < count); count--; }
         public void RemoveLast() => RemoveFirst();
     }

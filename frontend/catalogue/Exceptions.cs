@@ -2,7 +2,12 @@
 
 namespace System
 {
-    public class Exception { }
+    public class Exception
+    {
+        [Query] extern Exception Cause { get; }
+        public Exception InnerException => Chain.Next(this, Cause);
+    }
+
     public class AggregateException : Exception { }
     public class ApplicationException : Exception { }
     public class SystemException : Exception { }

@@ -108,6 +108,9 @@ namespace System.Collections
         object Current => Intrinsic.As<List<object>.Enumerator>(this).current;
     }
 
+    [StandIn(typeof(List<>.Enumerator))]
+    public interface IDictionaryEnumerator : IEnumerator { }
+
     [StandIn(typeof(ArrayList))]
     public interface ICollection : IEnumerable
     {

@@ -27,7 +27,8 @@ pub const FILES: &[ModelFile] = model_files![
     "Sequences.cs",
     "Spans.cs",
     "Streams.cs",
-    "Text.cs"
+    "Text.cs",
+    "Walks.cs"
 ];
 
 /// The namespaces that every model file imports without saying so.
