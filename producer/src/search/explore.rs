@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::machine::{CONSTANT, DefId, Fork, Machine, Site, Stop, Time};
+use super::machine::{CONSTANT, DefId, Event, Fork, Machine, Site, Stop, Time};
 
 /// What each earlier turn at the same site adds to the cost of another.
 const REPEAT_COST: u32 = 3;
@@ -34,6 +34,8 @@ pub enum Exploration<T> {
 struct Trail {
     forks: Vec<Fork>,
     model: Vec<i128>,
+    /// How many turns off earlier trails led to this one.
+    n_turns: u32,
 }
 
 #[derive(Default)]
@@ -52,7 +54,7 @@ pub fn explore<'p, T>(
 ) -> Exploration<T> {
     machine.search_limit = machine.n_steps() + budget.n_steps;
     let mut frontier = Frontier::default();
-    let (mut plan, mut model) = (Vec::new(), Vec::new());
+    let (mut plan, mut model, mut n_turns) = (Vec::new(), Vec::new(), 0);
     while machine.n_steps() < machine.search_limit {
         match machine
             .restart(plan, &model, budget.n_steps_per_path)
@@ -67,7 +69,7 @@ pub fn explore<'p, T>(
                     !machine.is_following_plan()
                 } =>
             {
-                frontier.extend(machine, stop)
+                frontier.extend(machine, stop, n_turns)
             }
             Err(_) => {}
         }
@@ -75,6 +77,7 @@ pub fn explore<'p, T>(
             return Exploration::Exhausted;
         };
         plan = trail.forks[..index].iter().map(|fork| fork.taken).collect();
+        n_turns = trail.n_turns + 1;
         plan.push(!trail.forks[index].taken);
         model = trail.model[..trail.forks[index].n_variables].to_vec();
     }
@@ -82,7 +85,7 @@ pub fn explore<'p, T>(
 }
 
 impl Frontier {
-    fn extend(&mut self, machine: &Machine<'_>, stop: Stop) {
+    fn extend(&mut self, machine: &Machine<'_>, stop: Stop, n_turns: u32) {
         let forks = machine.path.forks.clone();
         let mut is_suspect = vec![false; forks.len()];
         for time in blamed_times(machine, stop) {
@@ -99,17 +102,14 @@ impl Frontier {
                 continue;
             };
             let n_later_rounds = fork.n_arrivals.saturating_sub(1) as u32;
-            let cost = penalty
+            let cost = n_turns / 2 + penalty
                 + n_later_rounds
                 + n_earlier_visits
                 + if is_suspect[index] { 0 } else { BLAMELESS_COST };
             self.turns
                 .push((Reverse(cost), self.trails.len(), index, cost));
         }
-        self.trails.push(Rc::new(Trail {
-            forks,
-            model: machine.solver.model().to_vec(),
-        }));
+        self.trails.push(Rc::new(Trail { forks, model: machine.solver.model().to_vec(), n_turns }));
     }
 
     fn next(&mut self) -> Option<(Rc<Trail>, usize)> {
@@ -132,10 +132,8 @@ impl Frontier {
 /// When the values to blame, and those they came from, were made.
 fn blamed_times(machine: &Machine<'_>, Stop(culprits): Stop) -> Vec<Time> {
     let mut seen: FxHashSet<DefId> = [CONSTANT].into_iter().collect();
-    let mut queue: Vec<DefId> = culprits
-        .into_iter()
-        .filter(|&def| seen.insert(def))
-        .collect();
+    let tests = deciding_tests(machine, culprits[0]);
+    let mut queue: Vec<DefId> = culprits.into_iter().chain(tests).filter(|&def| seen.insert(def)).collect();
     let mut n_done = 0;
     while let Some(&def) = queue.get(n_done).filter(|_| n_done < MAX_BLAMED) {
         queue.extend(
@@ -147,8 +145,18 @@ fn blamed_times(machine: &Machine<'_>, Stop(culprits): Stop) -> Vec<Time> {
         );
         n_done += 1;
     }
-    if queue.is_empty() {
-        return vec![machine.now()];
-    }
-    queue.into_iter().map(|def| machine.def(def).time).collect()
+    let end = (culprits == [CONSTANT; 2]).then(|| machine.now());
+    queue.into_iter().map(|def| machine.def(def).time).chain(end).collect()
+}
+
+/// What the last branch of the head's frame before the culprit tested. It may be a callee's result,
+/// in which case the fork that matters is far back.
+fn deciding_tests(machine: &Machine<'_>, culprit: DefId) -> [DefId; 2] {
+    let limit = if culprit == CONSTANT { machine.now() } else { culprit };
+    let head_frame = machine.path.arrivals.last().map(|arrival| arrival.frame);
+    let mut tests = machine.path.events.iter().rev().filter_map(|event| match *event {
+        Event::Branched { frame, tested, .. } if Some(frame) == head_frame => Some(tested),
+        _ => None,
+    });
+    tests.find(|tested| tested[0].max(tested[1]) < limit).unwrap_or([CONSTANT; 2])
 }

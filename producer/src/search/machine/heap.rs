@@ -491,7 +491,7 @@ impl<'p> Machine<'p> {
         };
         let term = self
             .solver
-            .new_variable(int_type, if is_character { b'a'.into() } else { 0 });
+            .new_variable(int_type, if is_character { b'a'.into() } else { (int_type != IntType::Bool).into() });
         self.path.variables.push(Chosen {
             term,
             source,

@@ -200,38 +200,13 @@ impl<'p> Machine<'p> {
         &self.path.frames[self.path.frames.len() - 1]
     }
 
-    pub fn debug(&self, stop: Stop) {
-        let at: Vec<String> = self
-            .path
-            .frames
-            .iter()
-            .map(|f| {
-                format!(
-                    "{}@{}.{}",
-                    f.unit
-                        .method
-                        .name
-                        .rsplit('.')
-                        .next()
-                        .unwrap_or("")
-                        .split('(')
-                        .next()
-                        .unwrap_or("")
-                        .to_owned()
-                        + f.unit
-                            .method
-                            .name
-                            .split('(')
-                            .next()
-                            .unwrap_or("")
-                            .rsplit('.')
-                            .next()
-                            .unwrap_or(""),
-                    f.block,
-                    f.op
-                )
-            })
-            .collect();
+    pub fn debug_note(&self, note: &str) { if self.traced() { eprintln!("{:?} steps=0 plan=0 forks=0 NOTE {note}", self.start); } }
+ fn traced(&self) -> bool {
+ let u = self.library.unit(self.head_method); let s = u.source.as_ref().unwrap(); let l = u.method.loops.iter().position(|l| self.cycle.is_some_and(|c| std::ptr::eq(c, l))).map_or(s.span.line, |i| s.loops[i].line);
+ std::env::var("TRACE").unwrap() == l.to_string() }
+ pub fn debug(&self, stop: Stop) { if !self.traced() { return; }
+
+let at: Vec<String> = self.path.frames.iter().map(|f| format!("{}@{}", f.unit.method.name.split('(').next().unwrap_or("").rsplit('.').take(if f.unit.method.name.ends_with("et") {2} else {1}).last().unwrap_or(""), f.block)).collect();
         let last = self.path.frames.last().map(|f| {
             let b = &f.unit.method.blocks[f.block as usize];
             let line = f.unit.source.as_ref().and_then(|s| {
