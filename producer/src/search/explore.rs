@@ -102,14 +102,19 @@ impl Frontier {
                 continue;
             };
             let n_later_rounds = fork.n_arrivals.saturating_sub(1) as u32;
-            let cost = n_turns / 2 + penalty
+            let cost = n_turns / 2
+                + penalty
                 + n_later_rounds
                 + n_earlier_visits
                 + if is_suspect[index] { 0 } else { BLAMELESS_COST };
             self.turns
                 .push((Reverse(cost), self.trails.len(), index, cost));
         }
-        self.trails.push(Rc::new(Trail { forks, model: machine.solver.model().to_vec(), n_turns }));
+        self.trails.push(Rc::new(Trail {
+            forks,
+            model: machine.solver.model().to_vec(),
+            n_turns,
+        }));
     }
 
     fn next(&mut self) -> Option<(Rc<Trail>, usize)> {
@@ -133,7 +138,11 @@ impl Frontier {
 fn blamed_times(machine: &Machine<'_>, Stop(culprits): Stop) -> Vec<Time> {
     let mut seen: FxHashSet<DefId> = [CONSTANT].into_iter().collect();
     let tests = deciding_tests(machine, culprits[0]);
-    let mut queue: Vec<DefId> = culprits.into_iter().chain(tests).filter(|&def| seen.insert(def)).collect();
+    let mut queue: Vec<DefId> = culprits
+        .into_iter()
+        .chain(tests)
+        .filter(|&def| seen.insert(def))
+        .collect();
     let mut n_done = 0;
     while let Some(&def) = queue.get(n_done).filter(|_| n_done < MAX_BLAMED) {
         queue.extend(
@@ -146,17 +155,32 @@ fn blamed_times(machine: &Machine<'_>, Stop(culprits): Stop) -> Vec<Time> {
         n_done += 1;
     }
     let end = (culprits == [CONSTANT; 2]).then(|| machine.now());
-    queue.into_iter().map(|def| machine.def(def).time).chain(end).collect()
+    queue
+        .into_iter()
+        .map(|def| machine.def(def).time)
+        .chain(end)
+        .collect()
 }
 
 /// What the last branch of the head's frame before the culprit tested. It may be a callee's result,
 /// in which case the fork that matters is far back.
 fn deciding_tests(machine: &Machine<'_>, culprit: DefId) -> [DefId; 2] {
-    let limit = if culprit == CONSTANT { machine.now() } else { culprit };
+    let limit = if culprit == CONSTANT {
+        machine.now()
+    } else {
+        culprit
+    };
     let head_frame = machine.path.arrivals.last().map(|arrival| arrival.frame);
-    let mut tests = machine.path.events.iter().rev().filter_map(|event| match *event {
-        Event::Branched { frame, tested, .. } if Some(frame) == head_frame => Some(tested),
-        _ => None,
-    });
-    tests.find(|tested| tested[0].max(tested[1]) < limit).unwrap_or([CONSTANT; 2])
+    let mut tests = machine
+        .path
+        .events
+        .iter()
+        .rev()
+        .filter_map(|event| match *event {
+            Event::Branched { frame, tested, .. } if Some(frame) == head_frame => Some(tested),
+            _ => None,
+        });
+    tests
+        .find(|tested| tested[0].max(tested[1]) < limit)
+        .unwrap_or([CONSTANT; 2])
 }

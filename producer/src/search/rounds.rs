@@ -41,7 +41,9 @@ pub fn find_candidate(machine: &mut Machine<'_>) -> Result<(), Stop> {
         };
         let last = recurrence::compare(machine, start, end.frame);
         let (drift, blame) = drift(machine, &last);
-if std::env::var_os("TRACE").is_some() && last.changes.is_empty() && !last.is_replayable { machine.debug_note("unreplayable"); }
+        if std::env::var_os("TRACE").is_some() && last.changes.is_empty() && !last.is_replayable {
+            machine.debug_note("unreplayable");
+        }
         if drift == Drift::Wrapping || can_close(machine, &last) {
             return Ok(());
         }
@@ -95,7 +97,9 @@ pub fn find_recurrence(
             if can_close(machine, &comparison) {
                 machine.solver.retract_to(n_conditions);
                 let verdict = rules::judge(machine, &comparison);
-if std::env::var_os("TRACE").is_some() { machine.debug_note(&format!("{verdict:?}")); }
+                if std::env::var_os("TRACE").is_some() {
+                    machine.debug_note(&format!("{verdict:?}"));
+                }
                 if verdict.is_ok()
                     && std::env::var_os("DBG").is_some()
                     && machine.start == super::machine::Start::Entry(machine.head_method)

@@ -8,9 +8,6 @@ use super::{Machine, Step, Stop};
 use crate::search::library::MethodId;
 use crate::search::solver::{Condition, Interval};
 
-/// The penalty of an answer that is given only where the first is impossible.
-const NEVER: u32 = u32::MAX;
-
 #[derive(Clone, Copy, Debug)]
 pub enum Question<'p> {
     Settled(bool),
@@ -141,10 +138,7 @@ impl<'p> Machine<'p> {
             None => {
                 let first = advice.unwrap_or(ways.first);
                 if self.assume(question, first) {
-                    (
-                        first,
-                        ways.other_penalty.filter(|&penalty| penalty != NEVER),
-                    )
+                    (first, ways.other_penalty)
                 } else if self.assume(question, !first) {
                     (!first, None)
                 } else {
@@ -174,17 +168,11 @@ impl<'p> Machine<'p> {
         let has_input = variables
             .iter()
             .any(|&variable| self.path.variables[variable as usize].source == Source::Input);
-        self.decide(
-            question,
-            if has_input {
-                Ways::unlikely(true)
-            } else {
-                Ways {
-                    first: false,
-                    other_penalty: Some(NEVER),
-                }
-            },
-        )
+        match self.solver.decided(condition) {
+            Some(are_same) => Ok(are_same),
+            None if has_input => self.decide(question, Ways::unlikely(true)),
+            None => self.insist(condition.holds_if(false)).map(|()| false),
+        }
     }
 
     /// What a cycle that was found from an arbitrary state did at this visit of the site.

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use prg_schema::facts::{BlockId, Effect, Exit, Local, Name, Op, Operand, Origin, Test};
 
 use super::choice::{Question, Ways};
-use super::heap::{Fill, Kind, Value};
+use super::heap::{Fill, Kind, Source, Value};
 use super::trace::{Arrival, CONSTANT, Datum, DefId, Event};
 use super::{Frame, Machine, Step, Stop};
 use crate::search::library::MethodId;
@@ -15,6 +15,8 @@ use crate::search::route::{self, Goal, Landmarks, UNREACHABLE};
 use crate::search::solver::{Condition, Node};
 
 const MAX_DEPTH: usize = 32;
+/// A path that tests more of the program's own state is given up, since no rule would accept it.
+const MAX_TESTED_STATE: usize = 5;
 
 impl<'p> Machine<'p> {
     pub(super) fn call(
@@ -198,6 +200,7 @@ impl<'p> Machine<'p> {
         // An answer that leads nowhere was not assumed.
         if !is_contract && self.leads_on(taken) {
             self.note_written_branch(question, holds, other, blame.0);
+            self.note_tested_state(blame)?;
         }
         self.enter_block(taken).map_err(|_| blame)
     }
@@ -246,6 +249,30 @@ impl<'p> Machine<'p> {
         {
             self.path.opens[id as usize].is_callback = true;
             self.path.events.push(Event::SkippedCallback);
+        }
+    }
+
+    fn note_tested_state(&mut self, Stop(tested): Stop) -> Step<()> {
+        for def in tested
+            .into_iter()
+            .filter(|_| !self.path.arrivals.is_empty())
+            .collect::<SmallVec<[DefId; 2]>>()
+        {
+            let Value::Int(term) = self.datum(def).value else {
+                continue;
+            };
+            for &variable in self.solver.terms.variables(term) {
+                if self.path.variables[variable as usize].source == Source::State
+                    && !self.path.tested_state.contains(&variable)
+                {
+                    self.path.tested_state.push(variable);
+                }
+            }
+        }
+        if self.path.tested_state.len() > MAX_TESTED_STATE {
+            Err(Stop::DEAD_END)
+        } else {
+            Ok(())
         }
     }
 

@@ -489,9 +489,14 @@ impl<'p> Machine<'p> {
             Source::State => Source::Buffer,
             _ => Source::Input,
         };
-        let term = self
-            .solver
-            .new_variable(int_type, if is_character { b'a'.into() } else { (int_type != IntType::Bool).into() });
+        let term = self.solver.new_variable(
+            int_type,
+            if is_character {
+                b'a'.into()
+            } else {
+                (int_type != IntType::Bool).into()
+            },
+        );
         self.path.variables.push(Chosen {
             term,
             source,

@@ -18,7 +18,7 @@ use prg_schema::program::Unit;
 
 use super::library::{Library, MethodId};
 use super::route::Goal;
-use super::solver::Solver;
+use super::solver::{Solver, Variable};
 pub use choice::{Fork, Site};
 pub use heap::{Cell, Chosen, Key, Kind, ObjectId, STATICS, Source, Value};
 use heap::{Object, Open, OpenId};
@@ -85,6 +85,8 @@ pub struct Path<'p> {
     pub queries: Vec<Query<'p>>,
     /// The statics that stand for variables passed by address.
     pub caller_variables: Vec<Key>,
+    /// The variables of the program's own state that written branches have tested since the first arrival.
+    pub tested_state: Vec<Variable>,
     pub methods: Vec<MethodId>,
     /// Immutable classes whose unknown values were stored without linking an object.
     pub inert_classes: Vec<&'p Name>,
@@ -200,13 +202,52 @@ impl<'p> Machine<'p> {
         &self.path.frames[self.path.frames.len() - 1]
     }
 
-    pub fn debug_note(&self, note: &str) { if self.traced() { eprintln!("{:?} steps=0 plan=0 forks=0 NOTE {note}", self.start); } }
- fn traced(&self) -> bool {
- let u = self.library.unit(self.head_method); let s = u.source.as_ref().unwrap(); let l = u.method.loops.iter().position(|l| self.cycle.is_some_and(|c| std::ptr::eq(c, l))).map_or(s.span.line, |i| s.loops[i].line);
- std::env::var("TRACE").unwrap() == l.to_string() }
- pub fn debug(&self, stop: Stop) { if !self.traced() { return; }
+    pub fn debug_note(&self, note: &str) {
+        if self.traced() {
+            eprintln!("{:?} steps=0 plan=0 forks=0 NOTE {note}", self.start);
+        }
+    }
+    fn traced(&self) -> bool {
+        let u = self.library.unit(self.head_method);
+        let s = u.source.as_ref().unwrap();
+        let l = u
+            .method
+            .loops
+            .iter()
+            .position(|l| self.cycle.is_some_and(|c| std::ptr::eq(c, l)))
+            .map_or(s.span.line, |i| s.loops[i].line);
+        std::env::var("TRACE").unwrap() == l.to_string()
+    }
+    pub fn debug(&self, stop: Stop) {
+        if !self.traced() {
+            return;
+        }
 
-let at: Vec<String> = self.path.frames.iter().map(|f| format!("{}@{}", f.unit.method.name.split('(').next().unwrap_or("").rsplit('.').take(if f.unit.method.name.ends_with("et") {2} else {1}).last().unwrap_or(""), f.block)).collect();
+        let at: Vec<String> = self
+            .path
+            .frames
+            .iter()
+            .map(|f| {
+                format!(
+                    "{}@{}",
+                    f.unit
+                        .method
+                        .name
+                        .split('(')
+                        .next()
+                        .unwrap_or("")
+                        .rsplit('.')
+                        .take(if f.unit.method.name.ends_with("et") {
+                            2
+                        } else {
+                            1
+                        })
+                        .last()
+                        .unwrap_or(""),
+                    f.block
+                )
+            })
+            .collect();
         let last = self.path.frames.last().map(|f| {
             let b = &f.unit.method.blocks[f.block as usize];
             let line = f.unit.source.as_ref().and_then(|s| {

@@ -1,7 +1,8 @@
 //! Written branches count; coincidences need a source.
 //!
 //! Most loops repeat for some odd value: a step of zero, an empty buffer, a negative count. Such a
-//! value is believed only if it is input, or if the author wrote a test for it.
+//! value is believed only if it is input, or if it comes from a caller or from outside and the
+//! author wrote a test for it.
 
 use prg_schema::facts::BinaryOp;
 
@@ -33,8 +34,7 @@ fn make_ordinary(machine: &mut Machine<'_>, chosen: Chosen) -> bool {
     let ordinary = match chosen.source {
         Source::Input | Source::Buffer => return true,
         _ if chosen.is_enum || machine.solver.terms.range(chosen.term).high == 1 => return true,
-        Source::State if chosen.is_tested_low => Interval::at_least(bounds.high.min(0)),
-        _ if chosen.is_tested_low => return true,
+        Source::Argument | Source::Outside if chosen.is_tested_low => return true,
         _ if bounds.low > LARGEST_ORDINARY => return true,
         _ => Interval::new(1, LARGEST_ORDINARY),
     };

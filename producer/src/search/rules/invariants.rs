@@ -1,21 +1,32 @@
 //! Entry states that break the invariants which classes commonly keep, though no code states them.
 
-use super::writes::writes_any;
-use crate::search::machine::{Cell, Event, Key, Machine, Source, Value};
+use crate::search::machine::{Event, Key, Machine, Source, Value};
 use crate::search::slice::Slice;
-use crate::search::solver::Condition;
+use crate::search::solver::{Condition, Node, Term};
 
-pub fn may_break_one(machine: &mut Machine<'_>, slice: &Slice) -> bool {
-    let mut conditions = slice
-        .events(machine)
-        .iter()
-        .filter_map(|event| match event {
-            Event::Branched { condition, .. } => *condition,
-            _ => None,
-        });
-    conditions.any(|condition| overshoots(machine, condition))
+/// A cursor, its bound and the item under it. The more fields a cycle needs to be just so, the
+/// likelier it is that they never are.
+const MAX_STATE_VARIABLES: usize = 3;
+
+pub fn may_break_one(machine: &Machine<'_>, slice: &Slice) -> bool {
+    let first_arrival = machine
+        .path
+        .arrivals
+        .first()
+        .map_or(0, |arrival| arrival.n_events);
+    let mut conditions =
+        machine.path.events[first_arrival..]
+            .iter()
+            .filter_map(|event| match event {
+                Event::Branched { condition, .. } => *condition,
+                _ => None,
+            });
+    machine.path.tested_state.len() > MAX_STATE_VARIABLES
+        || conditions.any(|condition| {
+            overshoots(machine, condition) || computes_with_state(machine, condition.term)
+        })
         || has_a_null_field(machine, slice)
-        || starts_in_a_mode(machine, slice)
+        || starts_in_a_mode(machine)
 }
 
 /// One field is neither before another nor at it: a cursor that is past its end.
@@ -54,32 +65,31 @@ fn has_a_null_field(machine: &Machine<'_>, slice: &Slice) -> bool {
     })
 }
 
-/// The loop drives a state machine, which the witness has put in a state of its own choosing.
-fn starts_in_a_mode(machine: &mut Machine<'_>, slice: &Slice) -> bool {
-    let is_mode = |value: Value| {
-        let Value::Int(term) = value else {
-            return false;
-        };
-        machine
-            .solver
-            .terms
+/// The witness has put a state machine in a state of its own choosing.
+fn starts_in_a_mode(machine: &Machine<'_>) -> bool {
+    machine
+        .path
+        .tested_state
+        .iter()
+        .any(|&variable| machine.path.variables[variable as usize].is_enum)
+}
+
+/// Masks, shifts and quotients of fields mostly have ranges that their class keeps.
+fn computes_with_state(machine: &Machine<'_>, term: Term) -> bool {
+    let terms = &machine.solver.terms;
+    let has = |source: Source| {
+        terms
             .variables(term)
             .iter()
-            .any(|&variable| {
-                let chosen = machine.path.variables[variable as usize];
-                chosen.is_enum && chosen.source == Source::State
-            })
+            .any(|&variable| machine.path.variables[variable as usize].source == source)
     };
-    let modes = slice
-        .kept
-        .iter()
-        .filter(|&&def| is_mode(machine.datum(def).value));
-    let cells: Vec<Cell> = modes
-        .map(|&def| machine.def(def).cell)
-        .filter(|cell| matches!(cell.key, Key::Field(_)))
-        .collect();
-    !cells.is_empty()
-        && machine
-            .cycle
-            .is_some_and(|cycle| writes_any(machine, cycle, slice.start.frame, &cells))
+    match terms.node(term) {
+        Node::Binary(..) | Node::Wrap(..) if terms.range(term).high > 1 => {
+            has(Source::State) && !has(Source::Input)
+        }
+        node => node
+            .operands()
+            .into_iter()
+            .any(|operand| computes_with_state(machine, operand)),
+    }
 }

@@ -7,7 +7,7 @@ use prg_schema::facts::{Block, Loop, Op, Place};
 use crate::search::machine::{Cell, Key, Machine, ObjectId};
 
 /// How many methods are read.
-const MAX_SCANNED_METHODS: usize = 60;
+const MAX_SCANNED_METHODS: usize = 250;
 
 /// Fields are matched by name alone. `frame` is the loop's.
 pub fn writes_any(
@@ -17,6 +17,11 @@ pub fn writes_any(
     cells: &[Cell],
 ) -> bool {
     let method = &machine.library.unit(machine.head_method).method;
+    let is_passed_by_address = |cell: &Cell| match cell.key {
+        Key::Local(_) => cell.object != frame,
+        key => machine.path.caller_variables.contains(&key),
+    };
+    let has_address = cells.iter().any(is_passed_by_address);
     let library = &mut machine.library;
     let mut blocks: Vec<&Block> = cycle
         .blocks
@@ -31,6 +36,7 @@ pub fn writes_any(
         n_done += 1;
         for op in &block.ops {
             let written = match op {
+                Op::Store(Place::Deref(_), _) if has_address && is_own => return true,
                 Op::Store(place, _) | Op::AddressOf(_, place) => match place {
                     Place::Field(_, name) | Place::Static(name) => {
                         Some(Key::Field(library.field(name)))
