@@ -145,8 +145,8 @@ def graft(random: Random, body: Data) -> None:
         block(again, {"jump": 1}),
         block([], {"jump": 2}),
     ]
-    measure = {"text": "m", "direction": "change", "block": random.randrange(4), "local": 0}
-    main["loops"] = [{"key": "k", "head": 1, "blocks": [1, 2, 3], "measures": [measure]}]
+    measures = [coder.mutator.invent(GRAMMAR["measure"]) for _ in range(random.randrange(4))]
+    main["loops"] = [{"key": "k", "head": 1, "blocks": [1, 2, 3], "measures": measures}]
     body["witness"] = witness = {
         "entry": main["name"],
         "arguments": [{"int": 1}, {"int": 0}, "unknown", *({"ref": n} for n in (1, 2, 3))]

@@ -41,6 +41,18 @@ def _forging(*sections: str, is_grafted: bool = False) -> Callable[[Random, Data
     return forge
 
 
+def _swap_measure(random: Random, certificate: Data) -> bytes:
+    """Names any measure of a grafted loop, where only those on the path will do."""
+    body = certificate["body"]
+    graft(random, body)
+    keep_most(body)
+    rewrite_steps(body)
+    for step in body["steps"]:
+        if guard := step["rule"].get("FACT.LOOP_GUARD"):
+            guard["measure"] = random.choice([0, 0, 1, 2, None])
+    return seal(certificate)
+
+
 # Each kind's weight, and its maker.
 _KINDS: dict[str, tuple[int, Callable[[Random, Data], bytes]]] = {
     "facts": (20, _forging("facts")),
@@ -51,6 +63,7 @@ _KINDS: dict[str, tuple[int, Callable[[Random, Data], bytes]]] = {
     "files": (1, _forging("files")),
     "graft": (25, _forging(is_grafted=True)),
     "graft-witness": (8, _forging("witness", is_grafted=True)),
+    "measure": (4, _swap_measure),
     "type": (5, break_type),
     "names": (2, rename),
     "loose": (3, loosen),
