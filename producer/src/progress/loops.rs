@@ -25,18 +25,20 @@ const GLANCE: Effort = Effort {
 /// For a loop that has a counter, follows the calls that can reach its bound.
 const COUNTED: Effort = Effort {
     n_paths: 3,
-    n_callees: 8,
+    n_callees: 6,
     n_steps: 6_000,
     is_careful: false,
     is_counted: true,
 };
 const CAREFUL: Effort = Effort {
     n_paths: 4,
-    n_callees: 32,
-    n_steps: 8_000,
+    n_callees: 12,
+    n_steps: 2_000,
     is_careful: true,
     is_counted: false,
 };
+const STEPS_PER_BLOCK: usize = 250;
+const MAX_CAREFUL_STEPS: usize = 32_000;
 const MAX_ROUNDS: usize = 3;
 const STEPS_BEFORE_LOOP: usize = 1_500;
 
@@ -70,11 +72,13 @@ pub fn prove<'p>(prover: &Prover<'p>, unit: &'p Unit, target: &'p Loop) -> Resul
     }
     let is_counted = counters.iter().any(|it| !it.may_wrap);
     let n_callees = if is_counted { COUNTED } else { CAREFUL }.n_callees;
+    let n_steps = (CAREFUL.n_steps + STEPS_PER_BLOCK * target.blocks.len()).min(MAX_CAREFUL_STEPS);
     subject
         .attempt(
             Effort {
                 is_counted,
                 n_callees,
+                n_steps,
                 ..CAREFUL
             },
             &exits,
@@ -139,6 +143,9 @@ impl<'p> Subject<'_, 'p> {
         machine.assumptions.borrow_mut().clear();
         let induction = machine.induction(&frame, self.cycle, entry);
         machine.watch_before = machine.terms.mark();
+        let can_measure = |&(_, cell): &(Atom, Cell)| matches!(cell.key, Key::Local(it) if wanted.contains(it) && *frame.type_of(it) != Type::Int(IntType::Bool));
+        machine.needs_heap =
+            effort.is_careful && !induction.scope.variables.iter().any(can_measure);
         let mut attempt = Attempt {
             machine,
             frame,
@@ -296,6 +303,10 @@ impl<'p> Attempt<'_, 'p> {
         if let Some(measures) = self.watch_and_rank()? {
             return Ok(Some(measures));
         }
+        // A counter that is tested after its step cannot wrap in the next pass.
+        if self.machine.effort.n_callees == 0 && self.counters().iter().any(|it| it.may_wrap) {
+            return self.rank_pairs();
+        }
         if !self.machine.effort.is_careful || !self.is_promising() {
             return Ok(None);
         }
@@ -319,11 +330,11 @@ impl<'p> Attempt<'_, 'p> {
     /// A pass shows which cells matter, and the next one can follow those from the head on.
     fn watch_and_rank(&mut self) -> Result<Option<Vec<Linear>>, Exhausted> {
         for round in 1..=MAX_ROUNDS {
-            let n_listed = self.machine.watched.len();
+            self.machine.was_watch_late = false;
             self.establish()?;
             self.machine
                 .list_watched(&self.induction.scope, &mut self.induction.head);
-            let is_last = self.machine.watched.len() == n_listed || round == MAX_ROUNDS;
+            let is_last = !self.machine.was_watch_late || round == MAX_ROUNDS;
             let measures = (is_last || self.machine.effort.is_counted)
                 .then(|| self.rank_passes())
                 .flatten();

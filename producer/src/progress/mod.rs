@@ -10,6 +10,7 @@ mod logic;
 mod loops;
 mod machine;
 mod measures;
+mod memo;
 mod recursion;
 mod size_change;
 mod solver;
@@ -26,11 +27,15 @@ use prg_schema::report::SkipReason;
 pub use verdict::{Advance, Assumption, Obstacle, Proof, Summary};
 
 use flow::Shapes;
+use memo::Memo;
 
 /// Shared by all threads. No answer depends on what was asked before.
 pub struct Prover<'p> {
     program: &'p dyn Program,
     shapes: Shapes,
+    callees: Memo<recursion::Callees>,
+    /// The verdict of each recursive group, under its names.
+    groups: Memo<Result<Vec<Proof>, SkipReason>>,
 }
 
 impl<'p> Prover<'p> {
@@ -38,13 +43,15 @@ impl<'p> Prover<'p> {
         Self {
             program,
             shapes: Shapes::default(),
+            callees: Memo::default(),
+            groups: Memo::default(),
         }
     }
 
     /// Looks for a measure of a loop or, if the head names no loop, of a recursion.
     pub fn prove(&self, head: &Head) -> Result<Proof, Obstacle> {
         let Some(loop_index) = head.loop_index else {
-            return recursion::prove(self, &head.method);
+            return self.prove_recursion(&head.method).map_err(Obstacle::bare);
         };
         let unit = self.program.method(&head.method);
         match unit.and_then(|unit| Some((unit, unit.method.loops.get(loop_index as usize)?))) {
@@ -56,6 +63,20 @@ impl<'p> Prover<'p> {
     /// The methods of its type that call each other in a ring with this one, in ascending order,
     /// or `None` if it is not recursive. It is among them, and so are dispatch tables on the ring.
     pub fn recursive_group(&self, method: &str) -> Option<Vec<Name>> {
-        recursion::group(self.program, method)
+        recursion::group(self, method)
+    }
+
+    fn prove_recursion(&self, method: &Name) -> Result<Proof, SkipReason> {
+        let group = self.recursive_group(method).unwrap_or_default();
+        let position = group
+            .binary_search(method)
+            .map_err(|_| SkipReason::NoMeasure)?;
+        match &*self
+            .groups
+            .get_or_make(&group.join("\n").into(), || recursion::prove(self, &group))
+        {
+            Ok(proofs) => Ok(proofs[position].clone()),
+            Err(reason) => Err(*reason),
+        }
     }
 }

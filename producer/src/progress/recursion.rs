@@ -12,9 +12,10 @@ use super::machine::{Effort, Exhausted, Frame, Goal, Machine, Scope, Sighting, S
 use super::measures::{Point, Step, candidates, rank};
 use super::solver::components;
 use super::words::Words;
-use super::{Obstacle, Proof, Prover, explain};
+use super::{Proof, Prover, explain};
 
-const MAX_GROUP: usize = 16;
+const MAX_GROUP: usize = 12;
+const MAX_CAREFUL_GROUP: usize = 4;
 const GLANCE: Effort = Effort {
     n_paths: 4,
     n_callees: 0,
@@ -23,29 +24,26 @@ const GLANCE: Effort = Effort {
     is_counted: false,
 };
 const CAREFUL: Effort = Effort {
-    n_callees: 8,
+    n_callees: 4,
     is_careful: true,
     ..GLANCE
 };
 
-pub fn group(program: &dyn Program, method: &str) -> Option<Vec<Name>> {
-    let start = program.method(method)?;
-    let mut members: IndexSet<&Name, FxBuildHasher> = [&start.method.name].into_iter().collect();
+pub fn group(prover: &Prover<'_>, method: &str) -> Option<Vec<Name>> {
+    let start = prover.program.method(method)?;
+    let program = prover.program;
+    let mut members: IndexSet<Name, FxBuildHasher> =
+        [start.method.name.clone()].into_iter().collect();
     let mut edges = Vec::new();
     let mut from = 0;
-    while let Some(&name) = members.get_index(from) {
-        let blocks = program
-            .method(name)
-            .into_iter()
-            .flat_map(|unit| &unit.method.blocks);
-        for op in blocks.flat_map(|block| &block.ops) {
-            if let Op::Call(_, callee, _) = op
-                && (members.contains(callee)
-                    || program
-                        .owner(callee)
-                        .is_none_or(|it| Some(it) == start.hints.owner))
-            {
-                edges.push((from, members.insert_full(callee).0));
+    while let Some(name) = members.get_index(from) {
+        for (callee, owner) in prover
+            .callees
+            .get_or_make(name, || callees(program, name))
+            .iter()
+        {
+            if owner.is_none() || *owner == start.hints.owner {
+                edges.push((from, members.insert_full(callee.clone()).0));
             }
         }
         from += 1;
@@ -61,25 +59,49 @@ pub fn group(program: &dyn Program, method: &str) -> Option<Vec<Name>> {
     Some(names)
 }
 
-pub fn prove(prover: &Prover<'_>, method: &Name) -> Result<Proof, Obstacle> {
-    let no_measure = || Obstacle::bare(SkipReason::NoMeasure);
-    let names = group(prover.program, method).ok_or_else(no_measure)?;
-    if names.len() > MAX_GROUP {
-        return Err(Obstacle::bare(SkipReason::TooLarge));
-    }
-    let units: Vec<&Unit> = names
-        .iter()
-        .filter_map(|it| prover.program.method(it))
+/// Each with its owner. A dispatch table has none, so that a ring can pass through it.
+pub type Callees = Vec<(Name, Option<Name>)>;
+
+fn callees(program: &dyn Program, method: &str) -> Callees {
+    let blocks = program
+        .method(method)
+        .into_iter()
+        .flat_map(|unit| &unit.method.blocks);
+    let names: IndexSet<&Name, FxBuildHasher> = (blocks.flat_map(|block| &block.ops))
+        .filter_map(|op| {
+            if let Op::Call(_, callee, _) = op {
+                Some(callee)
+            } else {
+                None
+            }
+        })
         .collect();
-    let subject_idx = names.binary_search(method).map_err(|_| no_measure())?;
-    for effort in [GLANCE, CAREFUL] {
-        match attempt(prover, (&names, &units), subject_idx, effort) {
-            Ok(Some(proof)) => return Ok(proof),
-            Ok(None) => {}
-            Err(Exhausted) => return Err(Obstacle::bare(SkipReason::SearchBudget)),
+    names
+        .into_iter()
+        .map(|name| (name.clone(), program.owner(name)))
+        .collect()
+}
+
+/// A proof for each method of the group, in its order.
+pub fn prove(prover: &Prover<'_>, names: &[Name]) -> Result<Vec<Proof>, SkipReason> {
+    if names.len() > MAX_GROUP {
+        return Err(SkipReason::SearchBudget);
+    }
+    let units: Option<Vec<&Unit>> = names.iter().map(|it| prover.program.method(it)).collect();
+    let units = units.ok_or(SkipReason::InternalError)?;
+    let efforts = if names.len() <= MAX_CAREFUL_GROUP {
+        &[GLANCE, CAREFUL][..]
+    } else {
+        &[GLANCE]
+    };
+    for &effort in efforts {
+        if let Some(proofs) =
+            attempt(prover, names, &units, effort).map_err(|Exhausted| SkipReason::SearchBudget)?
+        {
+            return Ok(proofs);
         }
     }
-    Err(no_measure())
+    Err(SkipReason::NoMeasure)
 }
 
 /// One method of the group, run from any state.
@@ -92,10 +114,10 @@ struct Member<'a, 'p> {
 
 fn attempt<'p>(
     prover: &Prover<'p>,
-    (names, units): (&[Name], &[&'p Unit]),
-    subject_idx: usize,
+    names: &[Name],
+    units: &[&'p Unit],
     effort: Effort,
-) -> Result<Option<Proof>, Exhausted> {
+) -> Result<Option<Vec<Proof>>, Exhausted> {
     let mut machine = Machine::new(prover.program, &prover.shapes, effort);
     machine
         .stack
@@ -150,17 +172,18 @@ fn attempt<'p>(
     let found = candidates(&mut machine.terms, &points, &steps);
     Ok(
         rank(&mut machine.terms, &points, &steps, found).map(|measures| {
-            let subject = &members[subject_idx];
-            let words = Words {
-                machine: &machine,
-                frame: &subject.frame,
-                head: &subject.entry,
-            };
-            Proof {
-                measure: words.measures(&measures[subject_idx]),
-                assumptions: explain::assumptions(&machine, &measures.concat()),
+            let assumptions = explain::assumptions(&machine, &measures.concat());
+            let proof = |(member, measures): (&Member<'_, 'p>, &Vec<Linear>)| Proof {
+                measure: Words {
+                    machine: &machine,
+                    frame: &member.frame,
+                    head: &member.entry,
+                }
+                .measures(measures),
+                assumptions: assumptions.clone(),
                 summaries: Vec::new(),
-            }
+            };
+            members.iter().zip(&measures).map(proof).collect()
         }),
     )
 }

@@ -1,33 +1,23 @@
 //! What every proof needs of a method: predecessors, live locals, and whose address is taken.
 
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock};
 
-use prg_schema::facts::{BlockId, Effect, Exit, Local, Method, Name, Op, Operand, Place};
-use rustc_hash::FxHashMap;
+use prg_schema::facts::{BlockId, Effect, Exit, Local, Method, Op, Operand, Place};
+
 use smallvec::SmallVec;
 
 use super::operands::visit_exit_reads;
 use super::{Node, assigned, order, successors, visit_reads};
 use crate::progress::logic::Key;
+use crate::progress::memo::Memo;
 
 /// Each method's shape, worked out once for all threads.
 #[derive(Default)]
-pub struct Shapes(RwLock<FxHashMap<Name, Arc<Shape>>>);
+pub struct Shapes(Memo<Shape>);
 
 impl Shapes {
     pub fn of(&self, method: &Method) -> Arc<Shape> {
-        let known = self
-            .0
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get(&method.name)
-            .cloned();
-        known.unwrap_or_else(|| {
-            let shape = Arc::new(Shape::new(method));
-            let mut shapes = self.0.write().unwrap_or_else(PoisonError::into_inner);
-            shapes.insert(method.name.clone(), shape.clone());
-            shape
-        })
+        self.0.get_or_make(&method.name, || Shape::new(method))
     }
 }
 

@@ -23,10 +23,29 @@ const MAX_POSITION: i128 = 1 << 61;
 /// Names one content of the heap. Any write starts a new one.
 pub type Epoch = u32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cell {
     pub base: Atom,
     pub key: Key,
+}
+
+impl Cell {
+    /// A number of its own, which is quicker to compare than the cell.
+    pub fn rank(self) -> u128 {
+        let (tag, first, second) = match self.key {
+            Key::Local(local) => (0, local, 0),
+            Key::Result => (1, 0, 0),
+            Key::Lent(local) => (2, local, 0),
+            Key::Captured(local) => (3, local, 0),
+            Key::Field(name) => (4, name, 0),
+            Key::Element(index) => (5, index, 0),
+            Key::Target => (6, 0, 0),
+            Key::Query(name, arguments) => (7, name, arguments),
+        };
+        [self.base.0, tag, first, second]
+            .into_iter()
+            .fold(0, |rank, part| rank << 32 | u128::from(part))
+    }
 }
 
 /// Names, indexes and argument lists are numbered by [`Terms`].

@@ -16,7 +16,7 @@ const MAX_SIZE: usize = 600;
 const MAX_SIZE_OF_HELPER: usize = 64;
 
 enum Plan<'p> {
-    /// With its footprint, if it is run only for its effects.
+    /// With the footprint that stands for its loops, if any does.
     Run(&'p Unit, Option<Footprint<'p>>),
     Summarise(Footprint<'p>),
     /// It is taken to leave alone what it was not handed.
@@ -73,13 +73,21 @@ impl<'p> Machine<'_, 'p> {
             self.consulted.push((op, first.clone()));
         }
         if let Plan::Run(unit, footprint) = plan {
-            return self.run_callee(
+            let noted = (self.has_moved_watched, self.culprit);
+            let returned = self.run_callee(
                 frame,
                 (unit, footprint.as_ref()),
                 (*result, is_wanted),
                 sites,
                 thrown,
             );
+            // A getter on the way to a bound may fill caches as it likes.
+            if self.effort.is_counted
+                && result.is_some_and(|it| is_wanted && !matches!(frame.type_of(it), Type::Int(_)))
+            {
+                (self.has_moved_watched, self.culprit) = noted;
+            }
+            return returned;
         }
         self.assume_that(Assumption::CallsReturn);
         let mut returned = Vec::new();
@@ -121,10 +129,11 @@ impl<'p> Machine<'_, 'p> {
         });
         let may_check = frame.is_contract()
             || (self.effort.is_careful && is_given_wanted && self.is_catalogue(callee));
-        if (is_wanted || may_check)
-            && !self.is_skimming
-            && let Some(unit) = self.runnable(frame, callee)
-            && (is_wanted || unit.method.loops.is_empty())
+        let unit = ((is_wanted || may_check) && !self.is_skimming)
+            .then(|| self.runnable(frame, callee))
+            .flatten();
+        if let Some(unit) = unit
+            && unit.method.loops.is_empty()
         {
             return Plan::Run(unit, None);
         }
@@ -136,23 +145,30 @@ impl<'p> Machine<'_, 'p> {
                 }
             }
         }
-        if handed.is_empty() && !frame.is_contract() && !self.is_exposed(sites) {
-            return Plan::PassOver;
-        }
-        let footprint = self.footprint(Visit {
+        let visit = Visit {
             callee,
             handed,
             is_guarded,
-        });
+        };
+        if let Some(unit) = unit
+            && is_wanted
+        {
+            // The assumptions after a contract's loop say all that matters of it.
+            let is_skimmed = unit.method.origin == Origin::Catalogue && !handed.is_empty();
+            let footprint = is_skimmed.then(|| self.footprint(visit));
+            return Plan::Run(unit, footprint.filter(|it| !it.is_empty()));
+        }
+        if handed.is_empty() && !frame.is_contract() && !self.is_exposed(sites) {
+            return Plan::PassOver;
+        }
+        let footprint = self.footprint(visit);
         if !footprint.is_empty()
             && !footprint.is_opaque()
             && !self.is_skimming
+            && !self.has_advanced(&footprint, sites.iter().map(|site| &site.0))
             && let Some(unit) = self.runnable(frame, callee)
         {
-            return Plan::Run(
-                unit,
-                Some(footprint).filter(|_| unit.method.origin == Origin::Source),
-            );
+            return Plan::Run(unit, Some(footprint));
         }
         Plan::Summarise(footprint)
     }
@@ -204,6 +220,7 @@ impl<'p> Machine<'_, 'p> {
             footprint,
             ..self.frame(unit, &shape, &wanted)
         };
+        let n_sites = sites.len();
         let entries = sites
             .into_iter()
             .map(|(state, arguments)| self.enter(&frame, state, &arguments));
@@ -223,6 +240,12 @@ impl<'p> Machine<'_, 'p> {
             thrown.iter_mut().for_each(|it| it.push(state.clone()));
         }
         let mut returned = flow.take(RETURN);
+        if !is_wanted
+            && result.is_none_or(|it| !matches!(caller.type_of(it), Type::Int(_)))
+            && caller.is_contract()
+        {
+            self.thin(&frame, &mut returned, n_sites);
+        }
         for state in &mut returned {
             let value = state.locals.remove(frame.result());
             if let Some((value, local)) = value.zip(result) {

@@ -40,6 +40,9 @@ impl<'p> Machine<'_, 'p> {
         {
             self.run(frame, &cycle.body[1..], flow)?;
         }
+        if !frame.is_contract() && flow.waiting.contains_key(&cycle.head) {
+            self.assume_that(Assumption::CallsReturn);
+        }
         if let Some(footprint) = frame.footprint {
             return self.skim_cycle(frame, cycle, footprint, flow);
         }
@@ -52,9 +55,7 @@ impl<'p> Machine<'_, 'p> {
         let Some(entry) = self.merge_all(frame, flow.take(cycle.head)) else {
             return Ok(());
         };
-        if !frame.is_contract() {
-            self.assume_that(Assumption::CallsReturn);
-        }
+
         let mut induction = self.induction(frame, cycle, entry);
         let mut pass = self.establish(frame, cycle, &mut induction)?;
         if matters && self.guess_invariants(frame, &mut induction, &pass.take(cycle.head)) {
@@ -75,7 +76,6 @@ impl<'p> Machine<'_, 'p> {
         let Some(mut state) = self.merge_all(frame, flow.take(cycle.head)) else {
             return Ok(());
         };
-        self.assume_that(Assumption::CallsReturn);
         let own = state
             .locals
             .0

@@ -1,6 +1,6 @@
 //! Writes to the heap, and what each of them makes unknown.
 
-use prg_schema::facts::Type;
+use prg_schema::facts::{IntType, Type};
 use smallvec::SmallVec;
 
 use super::trends::Trend;
@@ -14,8 +14,8 @@ impl<'p> Machine<'_, 'p> {
             return state.locals.set(cell, value);
         }
         self.log_store(state, cell, &value);
-        // To fill a cell that held null, as a lazy getter does, moves no bound.
         let is_hit = |&it: &Cell| it == cell || self.overlaps(state, (cell, ty), it);
+        // To fill a cell that held null, as a lazy getter does, moves no bound.
         self.has_moved_watched |= self.watched.iter().any(is_hit)
             && !state
                 .get(cell)
@@ -108,15 +108,29 @@ impl<'p> Machine<'_, 'p> {
         is_lost: impl Fn(&Self, &State, Cell) -> bool,
     ) {
         let mut heap = std::mem::take(&mut state.heap);
+        let mut has_lost_watched = false;
         heap.0.retain(|&(cell, _)| {
             let is_lost = is_lost(self, state, cell);
-            if is_lost && self.watched.contains(&cell) {
-                self.culprit = self.culprit.or(culprit);
-            }
+            has_lost_watched |= is_lost && self.watched.contains(&cell);
             !is_lost
         });
         state.heap = heap;
         state.epoch = self.terms.new_epoch();
+        if has_lost_watched {
+            self.blame(state, culprit);
+        }
+    }
+
+    /// Notes that outside code has made a watched cell unknown, and whether any number is left.
+    pub(super) fn blame(&mut self, state: &State, culprit: Option<&'p str>) {
+        self.culprit = self.culprit.or(culprit);
+        let can_measure = |&cell: &Cell| {
+            matches!(self.terms.cell_type(cell), Type::Int(int) if *int != IntType::Bool)
+                && state.get(cell).is_some()
+                && !self.hints(cell.key).is_readonly
+        };
+        self.is_hopeless |=
+            culprit.is_some() && self.needs_heap && !self.watched.iter().any(can_measure);
     }
 
     /// Whether code that is handed this value can get to a watched cell.

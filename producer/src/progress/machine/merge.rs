@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::state::Cells;
 use super::{Frame, Machine, State};
-use crate::progress::logic::{ANY, Cell, Key, Linear, Source, constant};
+use crate::progress::logic::{ANY, Atom, Cell, Key, Linear, Source, constant};
 
 const MAX_RELATIONS: usize = 10;
 /// Its range holds every integer, and null.
@@ -42,16 +42,24 @@ impl<'p> Machine<'_, 'p> {
     fn are_alike(&self, frame: &Frame<'_, 'p>, left: &State, right: &State) -> bool {
         let matters = |cell: Cell| frame.cares_for(cell) || self.watched.contains(&cell);
         let cells = || left.locals.0.iter().chain(&left.heap.0);
-        let values_agree = cells().all(|&(cell, value)| match right.get(cell) {
+        let values_agree = left.beside(right).all(|(cell, value, other)| match other {
             Some(other) if other == value => true,
             Some(other) if other.as_constant().and(value.as_constant()).is_some() => false,
             _ => !matters(cell),
         });
+        // A fact that only one has is worth keeping if it could be about a measure.
+        let is_cared_for =
+            |atom: Atom| cells().any(|it| it.1.coefficient(atom) != 0 && matters(it.0));
+        let is_lasting = |atom: Atom| match self.terms.source(atom) {
+            Source::Read(cell, _) => self.watched.contains(&cell),
+            source => matches!(source, Source::Length(_)),
+        };
         let is_telling = |fact: &Linear, other: &State| {
             !other.known.facts().contains(fact)
+                && fact.atoms().any(is_cared_for)
                 && fact
                     .atoms()
-                    .all(|atom| cells().any(|it| matters(it.0) && it.1.coefficient(atom) != 0))
+                    .all(|atom| is_lasting(atom) || is_cared_for(atom))
         };
         values_agree
             && [(left, right), (right, left)]
@@ -87,22 +95,23 @@ impl<'p> Machine<'_, 'p> {
                 self.effort.is_careful && !self.is_skimming,
             ),
         };
-        for &(cell, value) in left.locals.0.iter().chain(&left.heap.0) {
-            let value = match right.get(cell) {
-                Some(other) if other == value => value,
-                Some(other) => self.merge_values(frame, &mut merged, sides, cell, [value, other]),
+        for (cell, &value, other) in left.beside(right) {
+            let value = match other {
+                Some(&other) if other == value => value,
+                Some(&other) => self.merge_values(frame, &mut merged, sides, cell, [value, other]),
                 None => continue,
             };
             merged.cells_mut(cell).0.push((cell, value));
         }
         // A cell that only one side lists may hold an owned object there.
-        for (one, other) in [(left, right), (right, left)] {
-            let dropped = one
-                .locals
-                .0
-                .iter()
-                .filter(|entry| other.get(entry.0).is_none());
-            dropped.for_each(|entry| merged.disown(&entry.1));
+        if !merged.owned.is_empty() {
+            for (_, value, _) in left
+                .beside(right)
+                .chain(right.beside(left))
+                .filter(|it| it.2.is_none())
+            {
+                merged.disown(value);
+            }
         }
         merged
     }
@@ -129,7 +138,7 @@ impl<'p> Machine<'_, 'p> {
             let starts: Vec<Linear> = self
                 .heads
                 .iter()
-                .filter_map(|head| head.get(cell))
+                .filter_map(|head| head.peek(&mut self.terms, cell))
                 .collect();
             return self.merge_integers(merged, sides, values, ty, &starts);
         }
@@ -200,24 +209,19 @@ impl<'p> Machine<'_, 'p> {
 
 /// How much a merge would lose. A difference in a constant is most often one of control.
 fn distance(frame: &Frame<'_, '_>, left: &State, right: &State) -> usize {
-    let cells = left
-        .locals
-        .0
-        .iter()
-        .chain(&left.heap.0)
-        .map(|(cell, value)| {
-            let weight = match right.get(*cell) {
-                Some(other) if other == *value => 0,
-                Some(other) if other.as_constant().or(value.as_constant()).is_some() => 4,
-                Some(other) if other.same_form(value) => 1,
-                _ => 2,
-            };
-            if cell.key.is_private() && !frame.cares_for(*cell) {
-                weight
-            } else {
-                4 * weight
-            }
-        });
+    let cells = left.beside(right).map(|(cell, value, other)| {
+        let weight = match other {
+            Some(other) if other == value => 0,
+            Some(other) if other.as_constant().or(value.as_constant()).is_some() => 4,
+            Some(other) if other.same_form(value) => 1,
+            _ => 2,
+        };
+        if cell.key.is_private() && !frame.cares_for(cell) {
+            weight
+        } else {
+            4 * weight
+        }
+    });
     let facts = left.known.facts().iter().zip(right.known.facts());
     let n_shared = facts.take_while(|(one, other)| one == other).count();
     64 * cells.sum::<usize>() + 64 - n_shared

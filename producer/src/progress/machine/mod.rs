@@ -17,7 +17,7 @@ mod trends;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use prg_schema::facts::{BlockId, Local, Method, Name, Op, Origin, Type};
+use prg_schema::facts::{BlockId, IntType, Local, Loop, Method, Name, Op, Origin, Type};
 use prg_schema::program::{FieldHints, Program, Unit};
 use rustc_hash::FxHashMap;
 
@@ -28,13 +28,15 @@ pub use state::State;
 
 use super::Assumption;
 use super::flow::{Shape, Shapes, Slice};
-use super::logic::{ANY, Atom, Cell, Key, Linear, Source, Terms};
+use super::logic::{ANY, Atom, Cell, Key, Linear, STATICS, Source, Terms};
 use summaries::{Footprint, Footprints};
 use trends::StoreLog;
 
 /// This many steps of the bounds search count as one operation.
 const SEARCH_STEPS_PER_STEP: usize = 4;
-const MAX_WATCHED: usize = 16;
+const STEPS_WHEN_BLOCKED: usize = 800;
+const MAX_WATCHED: usize = 12;
+const NARROW_FACTOR: usize = 12;
 
 /// How hard one attempt at a proof tries.
 #[derive(Clone, Copy)]
@@ -51,7 +53,7 @@ pub struct Effort {
     pub is_counted: bool,
 }
 
-/// The attempt has used up its steps.
+/// The attempt has used up its steps, or has nothing left to hope for.
 pub struct Exhausted;
 
 pub struct Machine<'a, 'p> {
@@ -79,6 +81,12 @@ pub struct Machine<'a, 'p> {
     depth: usize,
     /// Whether some write, or some code that was handed its object, may have moved a watched cell.
     pub has_moved_watched: bool,
+    /// Whether no local can be a measure, so that the attempt ends once outside code has reached
+    /// every watched number.
+    pub needs_heap: bool,
+    is_hopeless: bool,
+    /// Whether a cell came to be watched only after some write or call of the pass.
+    pub was_watch_late: bool,
     field_hints: RefCell<FxHashMap<Key, FieldHints>>,
     pub assumptions: RefCell<BTreeSet<Assumption>>,
     /// The first outside operation that made a watched cell unknown.
@@ -112,9 +120,9 @@ pub struct Frame<'a, 'p> {
 pub enum Goal<'a, 'p> {
     None,
     /// The passes of a loop.
-    Passes(&'p prg_schema::facts::Loop),
+    Passes(&'p Loop),
     /// The states in which a loop is entered.
-    Entries(&'p prg_schema::facts::Loop),
+    Entries(&'p Loop),
     /// The calls of these methods.
     Calls(&'a [Name]),
 }
@@ -177,6 +185,9 @@ impl<'a, 'p> Machine<'a, 'p> {
             n_callees_opened: 0,
             depth: 0,
             has_moved_watched: false,
+            needs_heap: false,
+            is_hopeless: false,
+            was_watch_late: false,
             field_hints: RefCell::default(),
             assumptions: RefCell::default(),
             culprit: None,
@@ -248,7 +259,10 @@ impl<'a, 'p> Machine<'a, 'p> {
     fn spend(&mut self, n_steps: usize) -> Result<(), Exhausted> {
         self.n_steps += n_steps;
         let spent = self.n_steps + self.terms.effort.get() / SEARCH_STEPS_PER_STEP;
-        if spent > self.effort.n_steps {
+        // Few proofs get past outside code that has reached a watched cell.
+        let is_blocked =
+            self.culprit.is_some() && self.effort.is_careful && spent > STEPS_WHEN_BLOCKED;
+        if spent > self.effort.n_steps || is_blocked || self.is_hopeless {
             Err(Exhausted)
         } else {
             Ok(())
@@ -279,7 +293,15 @@ impl<'a, 'p> Machine<'a, 'p> {
             return unit;
         }
         if !self.is_catalogue(name) {
-            if self.n_callees_opened >= self.effort.n_callees {
+            // A reader or a collection can be passed down far, and only that way is followed.
+            let is_narrow = !self.watched.is_empty()
+                && self.watched.iter().all(|it| self.terms.is_contract(it.key));
+            let factor = if is_narrow && self.effort.explores() {
+                NARROW_FACTOR
+            } else {
+                1
+            };
+            if self.n_callees_opened >= factor * self.effort.n_callees {
                 return None;
             }
             self.n_callees_opened += 1;
@@ -302,7 +324,7 @@ impl<'a, 'p> Machine<'a, 'p> {
         }
     }
 
-    fn watch(&mut self, cell: Cell) {
+    fn watch(&mut self, state: &State, cell: Cell) {
         let is_rooted = |atom: Atom| {
             atom < self.watch_before
                 || matches!(self.terms.source(atom), Source::Start(cell) if !cell.key.is_private())
@@ -311,11 +333,21 @@ impl<'a, 'p> Machine<'a, 'p> {
             .terms
             .lineage(cell.base)
             .find(|&atom| is_rooted(atom) || !matches!(self.terms.source(atom), Source::Read(..)));
+        // These bring in many callees, and are hardly ever what a measure needs.
+        let is_flag = *self.terms.cell_type(cell) == Type::Int(IntType::Bool)
+            && matches!(cell.key, Key::Field(_));
+        let is_setting =
+            cell.base == STATICS && (self.depth > 1 || matches!(cell.key, Key::Query(..)));
         if root.is_some_and(is_rooted)
+            && (self.terms.is_contract(cell.key) || !(is_flag || is_setting))
             && self.watched.len() < MAX_WATCHED
             && !self.watched.contains(&cell)
         {
             self.watched.push(cell);
+            self.was_watch_late |= self
+                .heads
+                .first()
+                .is_none_or(|head| head.epoch != state.epoch);
         }
     }
 }

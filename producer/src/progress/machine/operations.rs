@@ -354,7 +354,7 @@ impl<'p> Machine<'_, 'p> {
             atom.into()
         });
         if frame.watches && frame.wanted.contains(local) && !is_number {
-            self.watch(cell);
+            self.watch(state, cell);
         }
         self.fit(state, &value, ty);
         value

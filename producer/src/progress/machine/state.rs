@@ -18,7 +18,7 @@ pub struct State {
     pub known: Knowledge,
 }
 
-/// In ascending order of cell.
+/// In ascending order of rank.
 #[derive(Clone, Debug, Default)]
 pub struct Cells(pub Vec<(Cell, Linear)>);
 
@@ -39,11 +39,29 @@ impl Cells {
     }
 
     fn position(&self, cell: Cell) -> Result<usize, usize> {
-        self.0.binary_search_by(|entry| entry.0.cmp(&cell))
+        let rank = cell.rank();
+        self.0.binary_search_by(|entry| entry.0.rank().cmp(&rank))
     }
 }
 
 impl State {
+    /// Each cell listed here, with its value here and the one that is listed in the other state.
+    pub fn beside<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (Cell, &'a Linear, Option<&'a Linear>)> {
+        [(&self.locals, &other.locals), (&self.heap, &other.heap)]
+            .into_iter()
+            .flat_map(|(own, others)| {
+                own.0.iter().enumerate().map(|(at, (cell, value))| {
+                    // The two nearly always list the same cells.
+                    let twin = others.0.get(at).filter(|entry| entry.0 == *cell);
+                    let twin = twin.or_else(|| others.position(*cell).ok().map(|at| &others.0[at]));
+                    (*cell, value, twin.map(|entry| &entry.1))
+                })
+            })
+    }
+
     pub fn cells_mut(&mut self, cell: Cell) -> &mut Cells {
         if cell.key.is_private() {
             &mut self.locals

@@ -18,6 +18,7 @@ use crate::progress::solver::solve;
 
 /// How far calls that are handed nothing of interest are followed.
 const MAX_IDLE_DEPTH: usize = 2;
+const MAX_CALLEES_WHILE_IDLE: usize = 8;
 
 /// The parameters that lead to a watched cell. The last bit stands for all further ones.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -159,27 +160,60 @@ impl<'p> Machine<'_, 'p> {
         self.forget_all(state, None);
         self.has_moved_watched |= !footprint.is_empty();
         if footprint.is_opaque() {
-            self.culprit = self.culprit.or(footprint.opaque);
-            return;
+            return self.blame(state, footprint.opaque);
         }
         for (cell, old) in before {
             if state.get(cell).is_some() || self.hints(cell.key).is_shared {
                 continue;
             }
-            let is_addressable = !self.terms.is_contract(cell.key);
-            let is_hit =
-                |key: Key| key == cell.key.kind() || (key == Key::Target && is_addressable);
-            let mut trend = Trend::Still;
-            for &write in footprint.writes.iter().filter(|write| is_hit(write.0)) {
-                let known = self.footprints.trends.get(&write).copied();
-                let own = known
-                    .or_else(|| self.trend(write.0, write.1, write.2))
-                    .unwrap_or(Trend::Any);
-                self.footprints.trends.insert(write, own);
-                trend = trend.join(own);
-            }
+            let trend = self.trend_of(footprint, cell);
             self.restore(state, cell, old, trend);
         }
+    }
+
+    /// Whether a watched number has moved since the loop's head, the way that the callee moves it.
+    /// Then it is enough to know that the callee does not move it back.
+    pub(super) fn has_advanced<'s>(
+        &mut self,
+        footprint: &Footprint<'p>,
+        states: impl Iterator<Item = &'s State> + Clone,
+    ) -> bool {
+        self.watched.clone().into_iter().any(|cell| {
+            let start = self
+                .heads
+                .first()
+                .and_then(|head| head.peek(&mut self.terms, cell));
+            [(1, Trend::Up), (-1, Trend::Down)]
+                .into_iter()
+                .any(|(sign, trend)| {
+                    let has_moved = |state: &State| {
+                        let gain = state
+                            .get(cell)
+                            .zip(start)
+                            .and_then(|(now, start)| now.combine(sign, &start, -sign));
+                        gain.is_some_and(|it| state.known.at_least(&self.terms, &it, 1))
+                    };
+                    states.clone().all(has_moved) && self.trend_of(footprint, cell) == trend
+                })
+        })
+    }
+
+    fn trend_of(&mut self, footprint: &Footprint<'p>, cell: Cell) -> Trend {
+        let is_addressable = !self.terms.is_contract(cell.key);
+        let is_hit = |key: Key| key == cell.key.kind() || (key == Key::Target && is_addressable);
+        let mut trend = Trend::Still;
+        for &write in footprint.writes.iter().filter(|write| is_hit(write.0)) {
+            let known = self.footprints.trends.get(&write).copied();
+            let own = known
+                .or_else(|| self.trend(write.0, write.1, write.2))
+                .unwrap_or(Trend::Any);
+            self.footprints.trends.insert(write, own);
+            trend = trend.join(own);
+            if trend == Trend::Any {
+                break;
+            }
+        }
+        trend
     }
 
     fn interest(&self) -> Interest<'p> {
@@ -222,6 +256,10 @@ impl<'p> Machine<'_, 'p> {
         } = call;
         let mut footprint = Footprint::default();
         let mut callees = Vec::new();
+        let is_idle = handed.is_empty() && !self.footprints.interest.has_statics;
+        if is_idle && self.n_callees_opened >= MAX_CALLEES_WHILE_IDLE {
+            return (footprint, callees);
+        }
         let Some(unit) = self.open(name) else {
             if self.effort.is_counted {
                 self.assume_that(Assumption::BoundStays);

@@ -9,7 +9,7 @@ use crate::progress::logic::{Cell, Key, Linear, Terms};
 const TREND_EFFORT: Effort = Effort {
     n_paths: 1,
     n_callees: 0,
-    n_steps: 2_000,
+    n_steps: 1_000,
     is_careful: false,
     is_counted: false,
 };
@@ -83,6 +83,7 @@ impl<'p> Machine<'_, 'p> {
         machine
             .run_from(&frame, shape.order(&unit.method)?, 0, vec![entry])
             .ok()?;
+
         self.terms.assumed_sizes_fit |= machine.terms.assumed_sizes_fit;
         machine.store_log.map(|log| log.trend)
     }
