@@ -199,7 +199,10 @@ impl<'p> Machine<'p> {
             Question::Same(id, object, truth) if truth == answer => {
                 let types = self.path.opens[id as usize].types.clone();
                 let is_chosen = matches!(self.object(object).kind, Kind::Witness { .. });
-                let is_argument = self.path.opens[id as usize].source != Source::State;
+                let is_argument = !matches!(
+                    self.path.opens[id as usize].source,
+                    Source::State | Source::Table
+                );
                 let fits = is_chosen
                     && is_argument
                     && types.iter().all(|class| self.narrow(object, class, true));

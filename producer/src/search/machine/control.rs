@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use prg_schema::facts::{BlockId, Effect, Exit, Local, Name, Op, Operand, Origin, Test};
+use prg_schema::facts::{
+    BlockId, Effect, Exit, IntType, Local, Loop, Name, Op, Operand, Origin, Test,
+};
 
 use super::choice::{Question, Ways};
 use super::heap::{Fill, Kind, Source, Value};
@@ -226,19 +228,24 @@ impl<'p> Machine<'p> {
         self.path.events.push(Event::Branched {
             frame,
             block,
+            time: self.now(),
             tested,
             condition,
         });
-        // That an inner loop does not run at all is chance, not something that its author meant.
-        let is_inner_guard = unit.method.loops.iter().any(|inner| {
-            inner.head == block && !self.cycle.is_some_and(|cycle| std::ptr::eq(cycle, inner))
-        });
-        if let Some(Condition { term, .. }) =
-            condition.filter(|_| !is_inner_guard || self.path.arrivals.is_empty())
-            && let Node::Variable(variable, _) = *self.solver.terms.node(term)
+        if let Some(Condition { term, .. }) = condition
+            && let Node::Variable(variable, int_type) = *self.solver.terms.node(term)
+            && self.solver.bounds(term).high <= 0
         {
-            self.path.variables[variable as usize].is_tested_low |=
-                self.solver.bounds(term).high <= 0;
+            // That an inner loop does not run at all is chance, not something its author meant.
+            let is_inner =
+                |inner: &&Loop| !self.cycle.is_some_and(|cycle| std::ptr::eq(cycle, *inner));
+            let is_inner_guard = unit.method.loops.iter().filter(is_inner).any(|inner| {
+                inner.blocks.binary_search(&block).is_ok()
+                    && route::can_exit(&unit.method, inner, block)
+            });
+            let is_meant =
+                (tested.contains(&CONSTANT) || int_type == IntType::U31) && !is_inner_guard;
+            self.path.variables[variable as usize].is_tested_low |= is_meant;
         }
         if self.datum(tested[0]).value == Value::Null
             && let Some(id) = self.open_behind(tested[0])

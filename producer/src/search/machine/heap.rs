@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use prg_schema::facts::{IntType, Local, Name, Origin, Type};
 
-use super::choice::{Question, Ways};
+use super::choice::Question;
 use super::trace::{CONSTANT, Datum, Def, DefId, Time};
 use super::{Machine, Step, Stop};
 use crate::search::library::FieldId;
@@ -51,6 +51,8 @@ pub enum Source {
     Argument,
     /// What the program keeps in its own fields. It may obey invariants that the search cannot see.
     State,
+    /// An element of a static array, whose real contents the facts do not give.
+    Table,
     /// A byte or character in a buffer that the program keeps: data, but not surely from outside.
     Buffer,
     Outside,
@@ -62,6 +64,8 @@ pub enum Source {
 pub struct Chosen {
     pub term: Term,
     pub source: Source,
+    /// The cell that it was found in.
+    pub home: Option<Key>,
     pub is_enum: bool,
     /// Whether a written test of it alone has made it zero or less.
     pub is_tested_low: bool,
@@ -308,7 +312,7 @@ impl<'p> Machine<'p> {
             (None, Kind::Statics) if self.path.caller_variables.contains(&cell.key) => {
                 Source::Argument
             }
-            (None, Kind::Statics) => Source::State,
+            (None, Kind::Statics) => Source::Table,
             _ if object.is_loosened => Source::State,
             (None, Kind::Frame(0)) if self.starts_at_head() => Source::Argument,
             _ => {
@@ -324,7 +328,7 @@ impl<'p> Machine<'p> {
                 Source::Input
             }
             Key::Field(_)
-                if !is_in_contract && source == Source::Argument && cell.object != STATICS =>
+                if !is_in_contract && source != Source::Input && cell.object != STATICS =>
             {
                 Source::State
             }
@@ -485,6 +489,8 @@ impl<'p> Machine<'p> {
         let is_element = matches!(home, Some(Key::Element(_)));
         let is_character = is_element && int_type == IntType::U16;
         let source = match source {
+            Source::Table if is_element => Source::Table,
+            Source::Table => Source::State,
             _ if !is_character && !(is_element && int_type == IntType::U8) => source,
             Source::State => Source::Buffer,
             _ => Source::Input,
@@ -500,6 +506,7 @@ impl<'p> Machine<'p> {
         self.path.variables.push(Chosen {
             term,
             source,
+            home,
             is_enum: members.is_some(),
             is_tested_low: false,
         });

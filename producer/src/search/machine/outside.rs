@@ -5,7 +5,6 @@ use smallvec::SmallVec;
 
 use prg_schema::facts::{Effect, Local, Name, Operand, Relation};
 
-use super::choice::Ways;
 use super::heap::{Cell, Key, ObjectId, STATICS, Source, Value};
 use super::trace::{CONSTANT, Datum, Event, Time};
 use super::{Machine, Step, Stop};

@@ -48,6 +48,7 @@ pub enum Event {
     Branched {
         frame: ObjectId,
         block: BlockId,
+        time: Time,
         tested: [DefId; 2],
         /** What it made true of the path, in the solver's normal form. */
         condition: Option<Condition>,

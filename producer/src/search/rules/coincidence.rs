@@ -1,27 +1,43 @@
 //! Written branches count; coincidences need a source.
 //!
 //! Most loops repeat for some odd value: a step of zero, an empty buffer, a negative count. Such a
-//! value is believed only if it is input, or if it comes from a caller or from outside and the
+//! value is believed only if it is input, or if it comes from a caller and the
 //! author wrote a test for it.
 
 use prg_schema::facts::BinaryOp;
 
-use crate::search::machine::{Chosen, Machine, Source};
+use crate::search::machine::{
+    Arrival, CONSTANT, Chosen, Def, DefId, Event, Machine, Source, Value,
+};
 use crate::search::recurrence::Comparison;
-use crate::search::solver::{Condition, Interval, Node, Term};
+use crate::search::slice::Slice;
+use crate::search::solver::{Condition, Interval, Node, Term, Variable};
 
 /// Sizes above this are not ordinary either, since they make arithmetic wrap.
 const LARGEST_ORDINARY: i128 = 1 << 20;
 
+/// With more numbers than this at zero or less, the tests for them are no longer an excuse.
+const MAX_LOW_ARGUMENTS: usize = 3;
+
 /// Closes the cycle, if it can be closed while every other number that it depends on is positive.
 pub fn close_with_ordinary_values(machine: &mut Machine<'_>, comparison: &Comparison) -> bool {
     let differences = || comparison.differences.iter().map(|entry| entry.1);
-    differences().all(|difference| has_a_source(machine, difference))
-        && comparison
-            .slice
-            .variables(machine)
+    let variables = [
+        comparison.slice.variables(machine),
+        behind_constants(machine, &comparison.slice),
+    ]
+    .concat();
+    let chosen = variables
+        .into_iter()
+        .map(|variable| machine.path.variables[variable as usize]);
+    let (low, others): (Vec<Chosen>, Vec<Chosen>) = chosen
+        .filter(|chosen| !chosen.is_enum && machine.solver.terms.range(chosen.term).high > 1)
+        .partition(|chosen| chosen.source == Source::Argument && chosen.is_tested_low);
+    low.len() <= MAX_LOW_ARGUMENTS
+        && differences().all(|difference| has_a_source(machine, difference))
+        && others
             .into_iter()
-            .all(|variable| make_ordinary(machine, machine.path.variables[variable as usize]))
+            .all(|chosen| make_ordinary(machine, chosen))
         && differences().all(|difference| {
             machine
                 .solver
@@ -29,18 +45,56 @@ pub fn close_with_ordinary_values(machine: &mut Machine<'_>, comparison: &Compar
         })
 }
 
-fn make_ordinary(machine: &mut Machine<'_>, chosen: Chosen) -> bool {
-    let bounds = machine.solver.bounds(chosen.term);
-    let ordinary = match chosen.source {
-        Source::Input | Source::Buffer => return true,
-        _ if chosen.is_enum || machine.solver.terms.range(chosen.term).high == 1 => return true,
-        Source::Argument | Source::Outside if chosen.is_tested_low => return true,
-        _ if bounds.low > LARGEST_ORDINARY => return true,
-        _ => Interval::new(1, LARGEST_ORDINARY),
+fn make_ordinary(machine: &mut Machine<'_>, Chosen { term, source, .. }: Chosen) -> bool {
+    match source {
+        Source::Input | Source::Buffer => true,
+        Source::Table => false,
+        _ if machine.solver.bounds(term).low > LARGEST_ORDINARY => true,
+        _ => machine
+            .solver
+            .assert(Condition::inside(term, Interval::new(1, LARGEST_ORDINARY))),
+    }
+}
+
+/// The variables for whose sake a callee of the stem gave a constant that the cycle rests on, as
+/// `count == 0 ? 0 : ...` does.
+fn behind_constants(machine: &Machine<'_>, cycle: &Slice) -> Vec<Variable> {
+    let mut history = Slice::new(
+        machine,
+        Arrival {
+            time: 1,
+            n_events: 0,
+            ..cycle.start
+        },
+    );
+    cycle.kept.iter().for_each(|&def| history.add(machine, def));
+    let is_constant = |&def: &DefId| {
+        matches!(machine.datum(def).value, Value::Int(term) if machine.solver.terms.as_constant(term).is_some())
+            && machine.def(def).sources == [CONSTANT; 2]
     };
-    machine
-        .solver
-        .assert(Condition::inside(chosen.term, ordinary))
+    let mut constants: Vec<DefId> = history.relevant().filter(is_constant).collect();
+    constants.sort_unstable();
+    let mut variables = Vec::new();
+    for def in constants {
+        let Def { time, cell, .. } = *machine.def(def);
+        let stem = machine.path.events[..cycle.start.n_events].iter().rev();
+        let mut branches = stem.filter_map(|event| match *event {
+            Event::Branched {
+                frame,
+                time: then,
+                condition,
+                ..
+            } if then <= time => Some((frame, then, condition)),
+            _ => None,
+        });
+        if let Some((frame, then, Some(condition))) = branches.next()
+            && frame != cycle.start.frame
+            && (cell.object != cycle.start.frame || then == time)
+        {
+            variables.extend_from_slice(machine.solver.terms.variables(condition.term));
+        }
+    }
+    variables
 }
 
 /// Whether input, or the code's own rounding, can make a difference zero.
@@ -52,7 +106,8 @@ fn has_a_source(machine: &Machine<'_>, difference: Term) -> bool {
             .any(|&variable| machine.path.variables[variable as usize].source == source)
     };
     has(Source::Input)
-        || variables.len() > 1
+        || machine.cycle.is_some()
+            && variables.len() > 1
             && !has(Source::Outside)
             && !has(Source::Buffer)
             && rounds_down(machine, difference)

@@ -1,12 +1,15 @@
 //! Entry states that break the invariants which classes commonly keep, though no code states them.
 
-use crate::search::machine::{Event, Key, Machine, Source, Value};
+use crate::search::machine::{Chosen, DefId, Event, Key, Kind, Machine, Source, Value};
 use crate::search::slice::Slice;
 use crate::search::solver::{Condition, Node, Term};
 
 /// A cursor, its bound and the item under it. The more fields a cycle needs to be just so, the
 /// likelier it is that they never are.
-const MAX_STATE_VARIABLES: usize = 3;
+const MAX_STATE_IN_A_LOOP: usize = 3;
+const MAX_STATE_IN_A_RECURSION: usize = 1;
+/// A cycle with more branches than this is a counter that wraps, and may rest on no state at all.
+const MAX_BRANCHES: usize = 200;
 
 pub fn may_break_one(machine: &Machine<'_>, slice: &Slice) -> bool {
     let first_arrival = machine
@@ -14,23 +17,40 @@ pub fn may_break_one(machine: &Machine<'_>, slice: &Slice) -> bool {
         .arrivals
         .first()
         .map_or(0, |arrival| arrival.n_events);
-    let mut conditions =
-        machine.path.events[first_arrival..]
-            .iter()
-            .filter_map(|event| match event {
-                Event::Branched { condition, .. } => *condition,
-                _ => None,
-            });
-    machine.path.tested_state.len() > MAX_STATE_VARIABLES
-        || conditions.any(|condition| {
-            overshoots(machine, condition) || computes_with_state(machine, condition.term)
+    let branches = machine.path.events[first_arrival..]
+        .iter()
+        .filter_map(|event| match event {
+            Event::Branched { condition, .. } => Some(*condition),
+            _ => None,
+        });
+    let max_state = match machine.cycle {
+        _ if branches.clone().count() > MAX_BRANCHES => 0,
+        Some(_) => MAX_STATE_IN_A_LOOP,
+        None => MAX_STATE_IN_A_RECURSION,
+    };
+    let mut tested = machine
+        .path
+        .tested_state
+        .iter()
+        .map(|&variable| machine.path.variables[variable as usize]);
+    tested.len() > max_state
+        || tested.any(|chosen| is_a_mode(machine, chosen))
+        || branches.flatten().any(|condition| {
+            is_an_odd_pair(machine, condition) || computes_with_state(machine, condition.term)
         })
-        || has_a_null_field(machine, slice)
-        || starts_in_a_mode(machine)
+        || slice.kept.iter().any(|&def| is_an_odd_value(machine, def))
 }
 
-/// One field is neither before another nor at it: a cursor that is past its end.
-fn overshoots(
+/// The witness has put a state machine in a state of its own choosing.
+fn is_a_mode(machine: &Machine<'_>, chosen: Chosen) -> bool {
+    let bounds = machine.solver.bounds(chosen.term);
+    let is_wide = machine.solver.terms.range(chosen.term).high > u8::MAX.into();
+    chosen.is_enum
+        || is_wide && bounds.low == bounds.high && matches!(chosen.home, Some(Key::Field(_)))
+}
+
+/// A cursor that is past its end, or one field that is equal in two objects.
+fn is_an_odd_pair(
     machine: &Machine<'_>,
     Condition {
         term,
@@ -38,40 +58,41 @@ fn overshoots(
         is_inside,
     }: Condition,
 ) -> bool {
-    let variables = machine.solver.terms.variables(term);
-    let bounds = machine.solver.bounds(term);
-    !is_inside
-        && interval.low == interval.high
-        && variables.len() > 1
-        && variables
-            .iter()
-            .all(|&variable| machine.path.variables[variable as usize].source == Source::State)
-        && (bounds.low == interval.low + 1 || bounds.high == interval.low - 1)
-}
-
-/// A field is null, and not because it is a callback that nobody set.
-fn has_a_null_field(machine: &Machine<'_>, slice: &Slice) -> bool {
-    slice.kept.iter().any(|&def| {
-        let Some(id) = machine
-            .open_behind(def)
-            .filter(|_| machine.datum(def).value == Value::Null)
-        else {
-            return false;
-        };
-        let open = &machine.path.opens[id as usize];
-        open.source == Source::State
-            && matches!(open.home, Some(Key::Field(_)))
-            && !open.is_callback
-    })
-}
-
-/// The witness has put a state machine in a state of its own choosing.
-fn starts_in_a_mode(machine: &Machine<'_>) -> bool {
-    machine
-        .path
-        .tested_state
+    let chosen = machine
+        .solver
+        .terms
+        .variables(term)
         .iter()
-        .any(|&variable| machine.path.variables[variable as usize].is_enum)
+        .map(|&variable| machine.path.variables[variable as usize]);
+    let chosen: Vec<Chosen> = chosen.collect();
+    if chosen.len() < 2 || chosen.iter().any(|chosen| chosen.source != Source::State) {
+        return false;
+    }
+    let bounds = machine.solver.bounds(term);
+    let is_near = |bound: i128| bound.abs_diff(interval.low) <= 1;
+    let overshoots = !is_inside
+        && interval.low == interval.high
+        && (is_near(bounds.low) || is_near(bounds.high));
+    overshoots || bounds.low == bounds.high && chosen[0].home == chosen[1].home
+}
+
+fn is_an_odd_value(machine: &Machine<'_>, def: DefId) -> bool {
+    match machine.datum(def).value {
+        Value::Int(term) => computes_with_state(machine, term),
+        // A field is null, and not because it is a callback that nobody set.
+        Value::Null => machine
+            .open_behind(def)
+            .map(|id| &machine.path.opens[id as usize])
+            .is_some_and(|open| {
+                matches!(open.source, Source::State | Source::Table)
+                    && matches!(open.home, Some(Key::Field(_)))
+                    && !open.is_callback
+            }),
+        // A field of type `object` holds none of the things that the code tests it for.
+        Value::Ref(object) => matches!(&machine.object(object).kind,
+            Kind::Witness { required, excluded, source: Source::State } if required.is_empty() && !excluded.is_empty()),
+        _ => false,
+    }
 }
 
 /// Masks, shifts and quotients of fields mostly have ranges that their class keeps.

@@ -33,7 +33,12 @@ pub fn judge(machine: &mut Machine<'_>, comparison: &Comparison) -> Result<(), S
     {
         return Err(SkipReason::Waiting);
     }
-    if slice.queries.len() > MAX_QUERIES {
+    if slice.queries.len() > MAX_QUERIES
+        || slice
+            .queries
+            .iter()
+            .any(|&query| compares_with_itself(machine, query))
+    {
         return Err(SkipReason::OpaqueGuard);
     }
     if may_disturb_a_query(machine, slice) {
@@ -46,6 +51,11 @@ pub fn judge(machine: &mut Machine<'_>, comparison: &Comparison) -> Result<(), S
         return Err(SkipReason::ImplausibleEntry);
     }
     Ok(())
+}
+
+/// The answer to `a.Equals(a)` is not free.
+fn compares_with_itself(machine: &Machine<'_>, query: usize) -> bool {
+    matches!(machine.path.queries[query].arguments[..], [one, other] if one == other)
 }
 
 /// Outside objects can be tied to each other in ways that the facts do not show.
@@ -67,7 +77,7 @@ pub fn debug_features(machine: &Machine<'_>, c: &Comparison) -> String {
     use super::machine::Value;
     let mut own = FxHashSet::default();
     let mut deep = FxHashSet::default();
-    let mut kinds = [0; 5];
+    let mut kinds = [0; 6];
     let mut all = FxHashSet::default();
     let mut nulls = FxHashSet::default();
     let mut nb = 0;
@@ -114,9 +124,9 @@ pub fn debug_features(machine: &Machine<'_>, c: &Comparison) -> String {
         stem.len(),
         nulls.len(),
         kinds[0],
-        kinds[2],
         kinds[3],
         kinds[4],
+        kinds[5],
         u8::from(eof),
         c.differences.len(),
         nb,
