@@ -158,7 +158,7 @@ fn blamed_times(machine: &Machine<'_>, Stop(culprits): Stop) -> Vec<Time> {
     queue
         .into_iter()
         .map(|def| machine.def(def).time)
-        .chain(end)
+        .chain(end).chain(machine.call_times())
         .collect()
 }
 

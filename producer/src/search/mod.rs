@@ -31,7 +31,7 @@ const CANDIDATE_BUDGET: Budget = Budget {
     n_steps_per_path: 5_000,
 };
 const RECURSION_BUDGET: Budget = Budget {
-    n_steps: 20_000,
+    n_steps: 10_000,
     n_steps_per_path: 5_000,
 };
 const SOURCE_BUDGET: Budget = Budget {

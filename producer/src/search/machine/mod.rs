@@ -197,6 +197,11 @@ impl<'p> Machine<'p> {
         Ok(())
     }
 
+    /// When each call that is under way began.
+    pub fn call_times(&self) -> impl Iterator<Item = Time> {
+        self.path.frames.iter().skip(1).map(|frame| self.object(frame.object).born)
+    }
+
     /// The current frame. There is one from `restart` until a path stops.
     fn frame(&self) -> &Frame<'p> {
         &self.path.frames[self.path.frames.len() - 1]

@@ -39,7 +39,7 @@ pub fn is_waiting(machine: &mut Machine<'_>, slice: &Slice, cycle: &Loop) -> boo
             && matches!(method.locals[local as usize], Type::Int(_)))
     });
     (waits || polls || is_guard_open && !holds_a_counter)
-        && !writes_any(machine, cycle, guard.start.frame, &cells)
+        && !writes_any(machine, cycle, &guard)
 }
 
 fn any_field(machine: &mut Machine<'_>, cells: &[Cell], test: fn(&FieldHints) -> bool) -> bool {

@@ -4,24 +4,22 @@ use rustc_hash::FxHashSet;
 
 use prg_schema::facts::{Block, Loop, Op, Place};
 
-use crate::search::machine::{Cell, Key, Machine, ObjectId};
+use crate::search::machine::{Cell, Key, Machine, Value};
+use crate::search::slice::Slice;
 
 /// How many methods are read.
 const MAX_SCANNED_METHODS: usize = 250;
 
-/// Fields are matched by name alone. `frame` is the loop's.
+/// Whether the loop may write a cell that the slice keeps. Fields are matched by name alone.
 pub fn writes_any(
     machine: &mut Machine<'_>,
     cycle: &Loop,
-    frame: ObjectId,
-    cells: &[Cell],
+    slice: &Slice,
 ) -> bool {
     let method = &machine.library.unit(machine.head_method).method;
-    let is_passed_by_address = |cell: &Cell| match cell.key {
-        Key::Local(_) => cell.object != frame,
-        key => machine.path.caller_variables.contains(&key),
-    };
-    let has_address = cells.iter().any(is_passed_by_address);
+    let cells = &slice.cells(machine);
+    let frame = slice.start.frame;
+    let has_address = slice.kept.iter().any(|&def| matches!(machine.datum(def).value, Value::Address(_)));
     let library = &mut machine.library;
     let mut blocks: Vec<&Block> = cycle
         .blocks
