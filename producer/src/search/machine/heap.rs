@@ -521,6 +521,9 @@ impl<'p> Machine<'p> {
         }
         if let Some(members) = members.filter(|_| source != Source::Input) {
             self.confine(term, members)?;
+        } else if source == Source::State && int_type != IntType::Bool && !self.path.arrivals.is_empty() {
+            // No rule would accept a cycle that needs less, so those paths are not walked.
+            self.solver.assert(Condition::inside(term, Interval::at_least(1)));
         }
         Ok(term)
     }
