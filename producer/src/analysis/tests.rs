@@ -34,7 +34,11 @@ fn a_rejected_certificate_is_an_error_and_never_a_finding() {
     assert_eq!(report.loops[0].reason, Some(SkipReason::InternalError));
     let problem = &report.problems[0];
     assert_eq!((&*problem.path, problem.line), ("A.cs", Some(4)));
-    assert_eq!(problem.message, "");
+    assert_eq!(
+        problem.message,
+        "internal error, please report it: the kernel rejected the certificate: \
+         the side table does not fit the cited methods [BadSideTable]"
+    );
 }
 
 #[test]

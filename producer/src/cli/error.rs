@@ -29,7 +29,7 @@ pub enum Error {
     MixedInput,
     #[error("{} is not a baseline: {}; --write-baseline makes one", .0.display(), .1)]
     Baseline(PathBuf, String),
-    #[error("{} is not among the analysed files", .0.display())]
+    #[error("{} has no loop or recursion, or is not under the analysed paths", .0.display())]
     NotAnalysed(PathBuf),
     #[error("no loop or recursion starts at {}:{}{}", .0, .1, aside("the nearest is on line ", .2))]
     NoSite(String, u32, Option<u32>),

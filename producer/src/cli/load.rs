@@ -92,10 +92,16 @@ fn read(path: &Path) -> Result<Vec<u8>, Error> {
 
 /// The path that reports give a file, which the user may name that way or as the shell would.
 pub fn report_path(subject: &dyn Subject, file: &Path) -> Result<String, Error> {
-    let candidates = within(subject.root(), file)
-        .into_iter()
-        .chain([file.to_owned()]);
-    let mut paths = candidates.map(|path| path.to_string_lossy().replace('\\', "/"));
-    let path = paths.find(|path| subject.analyses(path));
-    path.ok_or_else(|| Error::NotAnalysed(file.to_owned()))
+    let target = file.canonicalize().ok();
+    let is_target = |path: &&Path| {
+        let resolved = || subject.root().join(path).canonicalize().ok();
+        path.file_name() == file.file_name() && target.is_some() && resolved() == target
+    };
+    let paths = (0..subject.n_members()).map(|member| Path::new(&**subject.place(member).0));
+    let mut candidates = paths.clone().filter(is_target);
+    let path = candidates
+        .next()
+        .or_else(|| paths.clone().find(|path| *path == file));
+    let path = path.ok_or_else(|| Error::NotAnalysed(file.to_owned()))?;
+    Ok(path.to_string_lossy().into_owned())
 }

@@ -17,6 +17,8 @@ const CONTEXT: Context = Context {
     after: 0,
     between: 5,
 };
+/// A longer line is minified code, which is slow to lay out and no help to read.
+const MAX_LINE_BYTES: usize = 2000;
 
 /// The results that fail the run, with colour codes for the output stream to keep or drop.
 pub fn failures(results: &Results<'_>, bundle: &Path) -> String {
@@ -127,6 +129,9 @@ fn snippet(
     let primary = steps.first().filter(|step| window.holds(step));
     let (mut text, mut annotations) = (String::new(), Vec::new());
     for (number, line) in lines.get(window) {
+        if line.len() > MAX_LINE_BYTES {
+            return None;
+        }
         let line = printable(line);
         let is_here = |step: &&FlowStep| window.holds(step) && step.span.line == number;
         for step in steps.iter().filter(is_here) {
@@ -149,7 +154,7 @@ fn snippet(
     (!annotations.is_empty()).then(|| snippet.annotations(annotations).into())
 }
 
-/// OwnIR names files that need not be at hand.
+/// For lines that are too long, and for OwnIR, whose files need not be at hand.
 fn without_source(steps: &[FlowStep]) -> Vec<Element<'static>> {
     let element = |step: &FlowStep| match (&*step.label, step.span.line) {
         ("", line) => {

@@ -65,6 +65,15 @@ fn explanations() {
 }
 
 #[test]
+fn a_file_outside_the_repository_is_explained() {
+    let project = Project::new(&[("repository/.git/HEAD", ""), ("other/Poller.cs", WAITS)]);
+    let position = format!("{}:5", project.path("other/Poller.cs").display());
+    let mut command = project.command(binary("prg-prove"), &["../other", "--explain", &position]);
+    let run = Run::of(command.current_dir(project.path("repository")));
+    assert!(run.exits(0).stdout.starts_with("skipped: it has no exit"));
+}
+
+#[test]
 fn explaining_the_wrong_place_says_where_to_look() {
     let project = samples::one_finding();
     let error = |position| project.prove(&["--explain", position]).exits(2).stderr;
@@ -74,7 +83,7 @@ fn explaining_the_wrong_place_says_where_to_look() {
     );
     assert_eq!(
         error("Other.cs:9"),
-        "error: Other.cs is not among the analysed files\n"
+        "error: Other.cs has no loop or recursion, or is not under the analysed paths\n"
     );
 }
 
@@ -88,6 +97,20 @@ fn marks_stay_under_their_code_after_tabs_and_wide_characters() {
         [
             " 9 |     /* 𝒳 漢 */ if (queue.Peek() < 0)",
             "   |                    ---------------- (2) queue.Peek() < 0",
+        ]
+    );
+}
+
+#[test]
+fn a_minified_line_is_named_but_not_shown() {
+    let code = format!("{} /* {} */", STALLS.replace('\n', " "), "x".repeat(3000));
+    let run = Project::new(&[("Worker.cs", &code)]).prove(&["."]).exits(1);
+    let lines: Vec<_> = run.stdout.lines().skip(1).take(2).collect();
+    assert_eq!(
+        lines,
+        [
+            "--> Worker.cs:1",
+            " = step: (1) loop guard depends on 'queue.Count', at Worker.cs:1"
         ]
     );
 }
