@@ -14,7 +14,8 @@ pub struct Sites {
     /// Absent for inactive text between members, and for text that is no declaration.
     pub code: Option<CodeId>,
     pub loops: Vec<LoopSite>,
-    /// Whether its tokens allow that it calls itself, directly or through others of its type.
+    /// Whether its tokens allow that it calls itself, directly or through others of its type, or
+    /// that one of its local functions does.
     pub may_recurse: bool,
 }
 
@@ -42,6 +43,14 @@ fn recursive_code(symbols: &Symbols, files: &[FileId]) -> Vec<CodeId> {
                 .iter()
                 .map(|&(index, part)| code(id, index, part)),
         );
+        if !file.outline.recursive_functions.is_empty() {
+            let offsets = &file.outline.recursive_functions;
+            let n_before = |end| offsets.partition_point(|&offset| offset < end);
+            let holders = code_in(symbols, id)
+                .into_iter()
+                .filter(|(range, _)| n_before(range.start) < n_before(range.end));
+            found.extend(holders.map(|(_, code)| code));
+        }
         for (declaration, graph) in &file.outline.partial_calls {
             let (files, graphs) = partial_types
                 .entry(file.types[*declaration as usize])

@@ -2,24 +2,8 @@
 
 use memchr::memmem::Finder;
 
-use super::{CodeId, Symbols, TypeId};
-use crate::syntax::uses_of;
-
-/// What the tokens of one piece of code do with a name. Each flag errs towards `true`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mention {
-    pub code: CodeId,
-    /// It is assigned, stepped, or passed by `ref` or `out`.
-    pub is_written: bool,
-    /// It is written in a lambda or an anonymous method.
-    pub is_written_in_lambda: bool,
-    /// It is handed to `Interlocked` or `Volatile`.
-    pub is_interlocked: bool,
-    /// It appears in a lambda or an anonymous method.
-    pub is_in_lambda: bool,
-    /// It appears with no argument list after it, as a method does that becomes a delegate.
-    pub is_uncalled: bool,
-}
+use super::uses::mention_of;
+use super::{CodeId, Mention, Symbols, TypeId};
 
 impl Symbols {
     /// The code that holds this identifier, in all of the outermost type around `id`.
@@ -48,16 +32,12 @@ impl Symbols {
                 if finder
                     .find_iter(text)
                     .any(|at| !is_word(at.wrapping_sub(1)) && !is_word(at + name.len()))
-                    && let Some(uses) = uses_of(name, &file.tokens(range))
                 {
-                    found.push(Mention {
-                        code: CodeId { member, part },
-                        is_written: uses.is_written,
-                        is_written_in_lambda: uses.is_written_in_lambda,
-                        is_interlocked: uses.is_interlocked,
-                        is_in_lambda: uses.is_in_lambda,
-                        is_uncalled: uses.is_uncalled,
-                    });
+                    found.extend(mention_of(
+                        name,
+                        CodeId { member, part },
+                        &file.tokens(range),
+                    ));
                 }
             }
         }

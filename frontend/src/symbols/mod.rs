@@ -16,6 +16,7 @@ mod signature;
 mod table;
 mod ty;
 mod type_syntax;
+mod uses;
 mod visibility;
 
 use std::sync::OnceLock;
@@ -31,10 +32,10 @@ pub use self::file::File;
 use self::hierarchy::Ancestry;
 pub use self::members::Found;
 use self::members::MemberIndex;
-pub use self::mentions::Mention;
 pub use self::names::NamespaceOrType;
 pub use self::signature::{Parameter, RefKind, Signature};
 pub use self::ty::{Primitive, Ty};
+pub use self::uses::Mention;
 use self::visibility::ProjectView;
 use crate::syntax::{
     Body, Member, MemberKind, Modifiers, Part, Shell, TextRange, TypeDeclaration, TypeKind,

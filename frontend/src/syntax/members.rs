@@ -234,8 +234,7 @@ impl Outliner<'_> {
             let head = self.head(at);
             let (part, modifiers) = match tokens.text(head.next) {
                 "get" => (Part::Getter, Modifiers::GET),
-                "set" => (Part::Setter, Modifiers::SET),
-                "init" => (Part::Setter, Modifiers::SET | Modifiers::INIT),
+                "set" | "init" => (Part::Setter, Modifiers::SET),
                 "add" => (Part::Getter, Modifiers::NONE),
                 "remove" => (Part::Setter, Modifiers::NONE),
                 _ => return None,
@@ -362,11 +361,7 @@ impl Outliner<'_> {
     /// of the same name stands for.
     pub fn positional_properties(&mut self, owner: u32, parameters: usize) {
         let tokens = self.tokens;
-        let record = &self.outline.types[owner as usize];
-        let mut modifiers = Modifiers::PRIMARY | Modifiers::GET | Modifiers::SET;
-        if record.kind == TypeKind::Class || record.modifiers.has(Modifiers::READONLY) {
-            modifiers |= Modifiers::INIT;
-        }
+        let modifiers = Modifiers::PRIMARY | Modifiers::GET | Modifiers::SET;
         for (start, end) in tokens.items_in(parameters) {
             let parameter = tokens.parameter(start, end);
             let mut property = self.implied(

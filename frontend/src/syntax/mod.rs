@@ -10,12 +10,12 @@ mod directives;
 mod lexer;
 mod lines;
 mod literal;
+mod local_functions;
 mod loops;
 mod members;
 mod normalize;
 mod outline;
 mod tokens;
-mod uses;
 
 pub use self::body::Body;
 pub(crate) use self::body::Shell;
@@ -26,7 +26,6 @@ pub(crate) use self::lines::Lines;
 pub use self::normalize::normalize;
 pub use self::outline::*;
 pub(crate) use self::tokens::{Kind, Tokens};
-pub(crate) use self::uses::uses_of;
 
 /// The token pass. It has a result for any text.
 pub(crate) fn outline(source: &str, defines: &Defines) -> Outline {
@@ -37,6 +36,7 @@ pub(crate) fn outline(source: &str, defines: &Defines) -> Outline {
     outline.members.shrink_to_fit();
     outline.types.shrink_to_fit();
     calls::find_recursion(&tokens, &mut outline);
+    outline.recursive_functions = local_functions::find_recursive(&tokens, &outline.members);
 
     loops::find_loops(&tokens, true, &mut outline.loops);
     for &range in &directives.inactive {

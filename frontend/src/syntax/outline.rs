@@ -33,6 +33,8 @@ pub struct Outline {
     pub is_generated: bool,
     /// The members and parts that may be recursive, except in partial types.
     pub recursive: Vec<(u32, Part)>,
+    /// Where each local function that names itself is declared, in order.
+    pub recursive_functions: Vec<u32>,
     /// The calls of each partial type, which only all its declarations together can judge.
     pub(crate) partial_calls: Vec<(u32, CallGraph)>,
 }
@@ -295,10 +297,8 @@ impl Modifiers {
     pub const SET: Self = Self(1 << 23);
     /// The setter is `private`.
     pub const PRIVATE_SET: Self = Self(1 << 24);
-    /// The setter is `init`.
-    pub const INIT: Self = Self(1 << 25);
     /// A `checked` operator or conversion.
-    pub const CHECKED: Self = Self(1 << 26);
+    pub const CHECKED: Self = Self(1 << 25);
 
     /// Whether any of these is set.
     pub fn has(self, other: Self) -> bool {

@@ -78,3 +78,13 @@ fn a_cycle_can_cross_the_files_of_a_partial_type() {
         [""; 0]
     );
 }
+
+#[test]
+fn a_local_function_that_names_itself_makes_its_member_a_candidate() {
+    check("void M() { int F(int n) => F(n - 1); }", &["M()"]);
+    check("C() { List<T> F<T>(T t) { return F(t); } }", &[".ctor()"]);
+    check(
+        "void M() { void F() { x.F(); } F(); var y = new G() { A = G }; }",
+        &[],
+    );
+}

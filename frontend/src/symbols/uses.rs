@@ -1,14 +1,21 @@
 //! What the tokens of a piece of code may do with a name.
 
-use super::tokens::{Kind, Tokens};
+use super::CodeId;
+use crate::syntax::{Kind, Tokens};
 
-/// Each flag errs towards `true`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Uses {
+/// What the tokens of one piece of code do with a name. Each flag errs towards `true`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mention {
+    pub code: CodeId,
+    /// It is assigned, stepped, or passed by `ref` or `out`.
     pub is_written: bool,
+    /// It is written in a lambda or an anonymous method.
     pub is_written_in_lambda: bool,
+    /// It is handed to `Interlocked` or `Volatile`.
     pub is_interlocked: bool,
+    /// It appears in a lambda or an anonymous method.
     pub is_in_lambda: bool,
+    /// It appears with no argument list after it, as a method does that becomes a delegate.
     pub is_uncalled: bool,
 }
 
@@ -26,8 +33,8 @@ struct Group {
 }
 
 /// `None` if the code does not hold the name.
-pub(crate) fn uses_of(name: &str, tokens: &Tokens) -> Option<Uses> {
-    let mut found: Option<Uses> = None;
+pub(super) fn mention_of(name: &str, code: CodeId, tokens: &Tokens) -> Option<Mention> {
+    let mut found = None;
     let mut outer = Vec::new();
     let mut group = Group::default();
     for at in 0..tokens.len() {
@@ -35,7 +42,7 @@ pub(crate) fn uses_of(name: &str, tokens: &Tokens) -> Option<Uses> {
             kind if kind.opens() => {
                 outer.push(group);
                 let is_paren = kind == Kind::OpenParen;
-                let is_target = group.is_written || writes_before(tokens, tokens.after(at));
+                let is_target = group.is_written || is_write_operator(tokens, tokens.after(at));
                 let callee = [at.wrapping_sub(3), at.wrapping_sub(1)].map(|at| tokens.text(at));
                 group = Group {
                     is_written: is_paren && is_target,
@@ -55,11 +62,18 @@ pub(crate) fn uses_of(name: &str, tokens: &Tokens) -> Option<Uses> {
             Kind::Word if tokens.text(at) == "delegate" => group.has_lambda = true,
             Kind::Word if tokens.name(at) == name => {
                 let is_whole = !matches!(tokens.kind(at + 1), Kind::Dot | Kind::OpenBracket);
-                let is_lent = is_whole && writes_after(tokens, at);
+                let is_lent = is_whole && is_lent_out(tokens, at);
                 let is_written =
-                    is_lent || (is_whole && group.is_written) || writes_before(tokens, at + 1);
+                    is_lent || (is_whole && group.is_written) || is_write_operator(tokens, at + 1);
                 let is_in_lambda = group.is_in_lambda || group.has_lambda;
-                let uses = found.get_or_insert_default();
+                let uses = found.get_or_insert(Mention {
+                    code,
+                    is_written: false,
+                    is_written_in_lambda: false,
+                    is_interlocked: false,
+                    is_in_lambda: false,
+                    is_uncalled: false,
+                });
                 uses.is_written |= is_written;
                 uses.is_written_in_lambda |= is_written && is_in_lambda;
                 uses.is_interlocked |= is_lent && group.is_interlocked;
@@ -75,7 +89,7 @@ pub(crate) fn uses_of(name: &str, tokens: &Tokens) -> Option<Uses> {
 }
 
 /// Whether this token assigns or steps what stands before it.
-fn writes_before(tokens: &Tokens, at: usize) -> bool {
+fn is_write_operator(tokens: &Tokens, at: usize) -> bool {
     let is_postfix = || tokens.kind(at + 1) != Kind::Word;
     match tokens.kind(at) {
         Kind::Assign | Kind::Compound => true,
@@ -85,7 +99,7 @@ fn writes_before(tokens: &Tokens, at: usize) -> bool {
 }
 
 /// Whether `ref`, `out`, `&` or `++` stands before the access, such as `a[i].b.name`, that ends here.
-fn writes_after(tokens: &Tokens, name: usize) -> bool {
+fn is_lent_out(tokens: &Tokens, name: usize) -> bool {
     const MAX_ACCESS_TOKENS: usize = 64;
     let mut depth = 0;
     for at in (name.saturating_sub(MAX_ACCESS_TOKENS)..name).rev() {
