@@ -76,6 +76,8 @@ pub struct Symbols {
     types: Vec<TypeDefinition>,
     /// Every simple name of a namespace or type.
     names: FxHashMap<Name, Meanings>,
+    /// Whether the sources declare `System.Object`, as only .NET's own do.
+    is_class_library: bool,
     subtypes: OnceLock<FxHashMap<TypeId, Vec<TypeId>>>,
     subtype_closures: FrozenMap<TypeId, Box<[TypeId]>>,
     extensions: OnceLock<FxHashMap<Name, Vec<MemberId>>>,

@@ -339,15 +339,17 @@ impl Symbols {
         let mut candidates: smallvec::SmallVec<[_; 4]> = candidates.collect();
         candidates.sort_unstable();
         let mut nearest = *candidates.first()?;
-        if candidates.get(1).is_some_and(|next| next.0 == nearest.0) {
-            // Several copies of a library's type are all described by its model.
-            match candidates
-                .iter()
-                .find(|candidate| candidate.0 == Distance::Catalogue)
-            {
-                Some(&model) => nearest = model,
-                None => return Some((nearest.0, Err(Ambiguous))),
-            }
+        let is_ambiguous = candidates.get(1).is_some_and(|next| next.0 == nearest.0);
+        // The models describe the class library's own sources, and any number of copies of them.
+        let is_modelled =
+            is_ambiguous || (self.is_class_library && nearest.0 != Distance::SameFile);
+        match candidates
+            .iter()
+            .find(|candidate| candidate.0 == Distance::Catalogue)
+        {
+            Some(&model) if is_modelled => nearest = model,
+            _ if is_ambiguous => return Some((nearest.0, Err(Ambiguous))),
+            _ => {}
         }
         Some((
             nearest.0,

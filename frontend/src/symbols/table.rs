@@ -33,6 +33,7 @@ impl Symbols {
             namespaces: vec![global],
             types: Vec::with_capacity(files.iter().map(|file| file.outline.types.len()).sum()),
             names: FxHashMap::default(),
+            is_class_library: false,
             subtypes: OnceLock::new(),
             subtype_closures: FrozenMap::new(),
             extensions: OnceLock::new(),
@@ -53,6 +54,10 @@ impl Symbols {
         symbols.files = files;
         symbols.order_names();
         symbols.qualify_duplicates(projects);
+        let objects = symbols.types_named("Object").iter();
+        symbols.is_class_library = objects
+            .map(|&id| symbols.definition(id))
+            .any(|it| !it.is_catalogue && it.place() == (None, SYSTEM, 0));
         symbols
     }
 

@@ -148,3 +148,23 @@ fn built_in_types_have_one_form() {
         "(T,U?,Outside)",
     );
 }
+
+#[test]
+fn only_the_class_library_itself_gives_way_to_its_models() {
+    let stream = (
+        "a.cs",
+        "namespace System.IO { class Stream { Stream own; } }",
+    );
+    let user = ("b.cs", "class C { System.IO.Stream f; }");
+    assert_eq!(
+        type_of(&Sources::from_texts(&[stream, user]), "f"),
+        "System.IO.Stream@a"
+    );
+    let library = Sources::from_texts(&[
+        stream,
+        user,
+        ("c.cs", "namespace System { class Object { } }"),
+    ]);
+    assert_eq!(type_of(&library, "f"), "System.IO.Stream");
+    assert_eq!(type_of(&library, "own"), "System.IO.Stream@a");
+}
