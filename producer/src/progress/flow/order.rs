@@ -1,6 +1,6 @@
 //! A weak topological order: blocks in the order of control, with each cycle nested as one node.
 
-use prg_schema::facts::{BlockId, Method};
+use prg_schema::facts::{BlockId, Method, Op};
 
 use super::successors;
 use crate::progress::solver::components;
@@ -30,6 +30,12 @@ impl Cycle {
 
     pub fn contains(&self, block: BlockId) -> bool {
         self.blocks.binary_search(&block).is_ok()
+    }
+
+    pub fn ops<'p>(&self, method: &'p Method) -> impl Iterator<Item = &'p Op> {
+        self.blocks
+            .iter()
+            .flat_map(|&id| &method.blocks[id as usize].ops)
     }
 
     fn nested(method: &Method, head: BlockId, blocks: Vec<BlockId>, depth: usize) -> Option<Self> {

@@ -153,10 +153,11 @@ impl<'p> Machine<'_, 'p> {
         if let Some(unit) = unit
             && is_wanted
         {
-            // The assumptions after a contract's loop say all that matters of it.
-            let is_skimmed = unit.method.origin == Origin::Catalogue && !handed.is_empty();
-            let footprint = is_skimmed.then(|| self.footprint(visit));
-            return Plan::Run(unit, footprint.filter(|it| !it.is_empty()));
+            let footprint = (!handed.is_empty()).then(|| self.footprint(visit));
+            return Plan::Run(
+                unit,
+                footprint.filter(|it| !it.is_empty() && !it.is_opaque()),
+            );
         }
         if handed.is_empty() && !frame.is_contract() && !self.is_exposed(sites) {
             return Plan::PassOver;
@@ -218,6 +219,7 @@ impl<'p> Machine<'_, 'p> {
             watches: caller.watches && (is_wanted || method.origin != Origin::Catalogue),
             is_guarded: thrown.is_some(),
             footprint,
+            is_wanted,
             ..self.frame(unit, &shape, &wanted)
         };
         let n_sites = sites.len();

@@ -1,6 +1,6 @@
 //! Loops, by induction: a state at the head that covers every arrival, and invariants that hold in it.
 
-use prg_schema::facts::{Local, Type};
+use prg_schema::facts::{Local, Op, Type};
 
 use super::summaries::Footprint;
 use super::{Exhausted, Flow, Frame, Machine, Scope, State};
@@ -43,7 +43,13 @@ impl<'p> Machine<'_, 'p> {
         if !frame.is_contract() && flow.waiting.contains_key(&cycle.head) {
             self.assume_that(Assumption::CallsReturn);
         }
-        if let Some(footprint) = frame.footprint {
+        let may_write = |op: &Op| matches!(op, Op::Store(..) | Op::Call(..) | Op::Outside(..));
+        if let Some(footprint) = frame.footprint
+            && cycle.ops(frame.method()).any(may_write)
+        {
+            if frame.is_wanted && !frame.is_contract() && self.depth == 1 {
+                self.run(frame, &cycle.body, flow)?;
+            }
             return self.skim_cycle(frame, cycle, footprint, flow);
         }
         let matters =

@@ -36,7 +36,8 @@ use trends::StoreLog;
 const SEARCH_STEPS_PER_STEP: usize = 4;
 const STEPS_WHEN_BLOCKED: usize = 800;
 const MAX_WATCHED: usize = 12;
-const NARROW_FACTOR: usize = 12;
+const NARROW_CALLEES: usize = 12;
+const NARROW_STEPS: usize = 3;
 
 /// How hard one attempt at a proof tries.
 #[derive(Clone, Copy)]
@@ -113,6 +114,8 @@ pub struct Frame<'a, 'p> {
     pub goal: Goal<'a, 'p>,
     /// What all of the method does to the watched cells, and so what each of its loops may do.
     pub footprint: Option<&'a Footprint<'p>>,
+    /// Whether the caller's exit tests depend on its result.
+    pub is_wanted: bool,
 }
 
 /// What an outermost frame is run for.
@@ -213,6 +216,7 @@ impl<'a, 'p> Machine<'a, 'p> {
             is_guarded: false,
             goal: Goal::None,
             footprint: None,
+            is_wanted: false,
         };
         for (local, key) in (0..).zip(&shape.keys) {
             if !key.is_private() {
@@ -262,7 +266,9 @@ impl<'a, 'p> Machine<'a, 'p> {
         // Few proofs get past outside code that has reached a watched cell.
         let is_blocked =
             self.culprit.is_some() && self.effort.is_careful && spent > STEPS_WHEN_BLOCKED;
-        if spent > self.effort.n_steps || is_blocked || self.is_hopeless {
+        let is_over = spent > self.effort.n_steps
+            && (spent > NARROW_STEPS * self.effort.n_steps || !self.is_narrow());
+        if is_over || is_blocked || self.is_hopeless {
             Err(Exhausted)
         } else {
             Ok(())
@@ -280,6 +286,14 @@ impl<'a, 'p> Machine<'a, 'p> {
             .clone()
     }
 
+    /// Whether all that is watched is a library's reader or collection. Such an object can be passed
+    /// far down, but it leads nowhere else, so following it seldom ends in outside code.
+    fn is_narrow(&self) -> bool {
+        self.effort.explores()
+            && !self.watched.is_empty()
+            && self.watched.iter().all(|it| self.terms.is_contract(it.key))
+    }
+
     fn is_catalogue(&self, name: &str) -> bool {
         match self.opened.get(name) {
             Some(unit) => unit.is_some_and(|it| it.method.origin == Origin::Catalogue),
@@ -292,21 +306,14 @@ impl<'a, 'p> Machine<'a, 'p> {
         if let Some(&unit) = self.opened.get(name) {
             return unit;
         }
-        if !self.is_catalogue(name) {
-            // A reader or a collection can be passed down far, and only that way is followed.
-            let is_narrow = !self.watched.is_empty()
-                && self.watched.iter().all(|it| self.terms.is_contract(it.key));
-            let factor = if is_narrow && self.effort.explores() {
-                NARROW_FACTOR
-            } else {
-                1
-            };
-            if self.n_callees_opened >= factor * self.effort.n_callees {
-                return None;
-            }
-            self.n_callees_opened += 1;
+        let is_catalogue = self.is_catalogue(name);
+        let limit = self.effort.n_callees * if self.is_narrow() { NARROW_CALLEES } else { 1 };
+        if !is_catalogue && self.n_callees_opened >= limit {
+            return None;
         }
         let unit = self.program.method(name);
+        let is_accessor = |unit: &Unit| matches!(&unit.method.blocks[..], [block] if !block.ops.iter().any(|op| matches!(op, Op::Call(..))));
+        self.n_callees_opened += usize::from(!is_catalogue && !unit.is_some_and(is_accessor));
         self.opened.insert(name, unit);
         unit
     }

@@ -73,6 +73,11 @@ fn arithmetic() {
 }
 
 #[test]
+fn callees() {
+    check(include_str!("callees.cs"));
+}
+
+#[test]
 fn control() {
     check(include_str!("control.cs"));
 }

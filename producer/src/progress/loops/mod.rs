@@ -1,0 +1,255 @@
+//! Proves a loop, in up to three attempts of rising cost.
+
+mod attempt;
+
+use prg_schema::facts::{BlockId, Exit, Local, Loop, Method, Op, Relation, Test};
+use prg_schema::program::Unit;
+use prg_schema::report::SkipReason;
+
+use super::flow::{Cycle, Shape, Slice, order, reaching, test_locals, visit_reads};
+use super::machine::{Effort, Frame, Goal, Machine, State};
+use super::{Assumption, Obstacle, Proof, Prover, explain};
+use attempt::{Attempt, Counter};
+
+/// Opens no callee, and looks at nothing before the loop.
+const GLANCE: Effort = Effort {
+    n_paths: 1,
+    n_callees: 0,
+    n_steps: 200_000,
+    is_careful: false,
+    is_counted: false,
+};
+/// For a loop that has a counter, follows the calls that can reach its bound.
+const COUNTED: Effort = Effort {
+    n_paths: 3,
+    n_callees: 6,
+    n_steps: 6_000,
+    is_careful: false,
+    is_counted: true,
+};
+/// Also finds invariants, and tries pairs of passes.
+const CAREFUL: Effort = Effort {
+    n_paths: 4,
+    n_callees: 12,
+    n_steps: 3_000,
+    is_careful: true,
+    is_counted: false,
+};
+/// A careful attempt gets more steps for a larger loop.
+const STEPS_PER_BLOCK: usize = 200;
+const MAX_CAREFUL_STEPS: usize = 16_000;
+
+const STEPS_BEFORE_LOOP: usize = 1_500;
+
+pub fn prove<'p>(prover: &Prover<'p>, unit: &'p Unit, target: &'p Loop) -> Result<Proof, Obstacle> {
+    let shape = prover.shapes.of(&unit.method);
+    let Some(cycle) = Cycle::new(&unit.method, target.head, target.blocks.clone()) else {
+        return Err(Obstacle::bare(SkipReason::TooLarge));
+    };
+    let subject = Subject {
+        prover,
+        unit,
+        target,
+        shape: &shape,
+        cycle: &cycle,
+    };
+    let exits = subject.slice(|_| true);
+    let mut counters = match subject.attempt(GLANCE, &exits) {
+        Ok(proof) => return Ok(proof),
+        Err(failure) => failure.counters,
+    };
+    let counting = subject.derived_from(counters.iter().map(|it| it.local).collect());
+    let bounds = subject.slice(|test| {
+        matches!(test.1, Relation::Lt | Relation::Le)
+            && test_locals(test).any(|it| counting.contains(&it))
+    });
+    if counters.iter().any(|it| bounds.contains(it.local)) {
+        match subject.attempt(COUNTED, &bounds) {
+            Ok(proof) => return Ok(proof),
+            Err(failure) => counters.extend(failure.counters),
+        }
+    }
+    let is_counted = counters.iter().any(|it| !it.may_wrap);
+    let n_callees = if is_counted { COUNTED } else { CAREFUL }.n_callees;
+    let n_steps = (CAREFUL.n_steps + STEPS_PER_BLOCK * target.blocks.len()).min(MAX_CAREFUL_STEPS);
+    subject
+        .attempt(
+            Effort {
+                is_counted,
+                n_callees,
+                n_steps,
+                ..CAREFUL
+            },
+            &exits,
+        )
+        .map_err(|failure| failure.obstacle)
+}
+
+struct Subject<'a, 'p> {
+    prover: &'a Prover<'p>,
+    unit: &'p Unit,
+    target: &'p Loop,
+    shape: &'a Shape,
+    cycle: &'a Cycle,
+}
+
+struct Failure {
+    obstacle: Obstacle,
+    counters: Vec<Counter>,
+}
+
+impl<'p> Subject<'_, 'p> {
+    fn method(&self) -> &'p Method {
+        &self.unit.method
+    }
+
+    fn attempt(&self, effort: Effort, wanted: &Slice<'p>) -> Result<Proof, Failure> {
+        let mut machine = Machine::new(self.prover.program, &self.prover.shapes, effort);
+        machine.stack.push(&self.method().name);
+        let frame = Frame {
+            watches: effort.n_callees > 0,
+            region: Some(&self.target.blocks),
+            goal: Goal::Passes(self.target),
+            ..machine.frame(self.unit, self.shape, wanted)
+        };
+        let entry = (effort.n_callees > 0)
+            .then(|| self.entry(&mut machine, &frame))
+            .flatten();
+        let entry = entry.unwrap_or_else(|| machine.any_state(&frame, self.target.head, false));
+        machine.renew(effort);
+        machine.assumptions.borrow_mut().clear();
+        let mut attempt = Attempt::new(machine, frame, self.cycle, entry);
+        let outcome = attempt.search();
+        let counters = attempt.counters();
+        let is_provisional = effort.is_counted && !effort.is_careful;
+        let counter = counters
+            .iter()
+            .find(|it| !it.may_wrap && wanted.contains(it.local));
+        match (&outcome, counter) {
+            // The attempt took the loop to be counted, and did not bear that out.
+            (_, None) if is_provisional => {}
+            (Ok(Some(measures)), _) => return Ok(attempt.proof(measures)),
+            (Ok(None), Some(counter)) if is_provisional && attempt.bound_stays(counter) => {
+                attempt.machine.assume_that(Assumption::BoundStays);
+                return Ok(attempt.proof(&[counter.value]));
+            }
+            _ => {}
+        }
+        let (reason, blame) =
+            match explain::blame(&attempt.machine, self.method(), self.target, wanted) {
+                (SkipReason::NoMeasure, blame) if outcome.is_err() => {
+                    (SkipReason::SearchBudget, blame)
+                }
+                found => found,
+            };
+        let summaries = attempt.summaries_of_guard();
+        Err(Failure {
+            obstacle: Obstacle {
+                reason,
+                blame,
+                summaries,
+            },
+            counters,
+        })
+    }
+
+    /// What the chosen exit tests depend on.
+    fn slice(&self, is_chosen: impl Fn(&Test) -> bool) -> Slice<'p> {
+        let method = self.method();
+        let mut slice = Slice::empty(method);
+        for &id in &self.target.blocks {
+            let block = &method.blocks[id as usize];
+            let Exit::Branch(test, then, otherwise) = &block.exit else {
+                continue;
+            };
+            let is_exit = !self.cycle.contains(*then) || !self.cycle.contains(*otherwise);
+            if (is_exit || self.target.measures.iter().any(|it| it.block == id)) && is_chosen(test)
+            {
+                slice.add_test(method, id);
+            }
+        }
+        slice.close(method, self.shape, self.target.blocks.iter().copied());
+        slice
+    }
+
+    /// These locals, and those that the loop computes from them by arithmetic alone.
+    fn derived_from(&self, mut derived: Vec<Local>) -> Vec<Local> {
+        for op in self.cycle.ops(self.method()) {
+            if let Op::Move(result, _)
+            | Op::Convert(result, _)
+            | Op::Binary(result, ..)
+            | Op::Compare(result, _) = op
+            {
+                let mut is_derived = false;
+                visit_reads(op, |local| is_derived |= derived.contains(&local));
+                derived.extend(is_derived.then_some(*result));
+            }
+        }
+        derived
+    }
+
+    /// A state that covers every entry of the loop, from a run of the code before it.
+    fn entry(&self, machine: &mut Machine<'_, 'p>, passes: &Frame<'_, 'p>) -> Option<State> {
+        let (method, head) = (self.method(), self.target.head);
+        let region = self.blocks_before()?;
+        let mut wanted = Slice::empty(method);
+        if machine.effort.is_careful {
+            wanted = passes.wanted.clone();
+            wanted.close(method, self.shape, region.iter().copied());
+        }
+        let frame = Frame {
+            wanted: &wanted,
+            watches: false,
+            region: Some(&region),
+            goal: Goal::Entries(self.target),
+            ..*passes
+        };
+        machine.renew(Effort {
+            n_paths: 1,
+            n_callees: 4,
+            n_steps: STEPS_BEFORE_LOOP,
+            ..machine.effort
+        });
+        let start = machine.any_state(&frame, 0, true);
+        if head == 0 {
+            return Some(start);
+        }
+        let flow = machine
+            .run_from(&frame, &order(method, &region)?, 0, vec![start])
+            .ok()?;
+        machine.merge_all(
+            &frame,
+            flow.sightings.into_iter().map(|it| it.state).collect(),
+        )
+    }
+
+    /// The blocks from which the loop can be entered. `None` if it can be entered in its middle.
+    fn blocks_before(&self) -> Option<Vec<BlockId>> {
+        let entering = |block: BlockId| {
+            self.shape.predecessors[block as usize]
+                .iter()
+                .copied()
+                .filter(|&it| !self.cycle.contains(it))
+        };
+        let mut others = self
+            .target
+            .blocks
+            .iter()
+            .filter(|&&it| it != self.target.head);
+        if others.any(|&block| block == 0 || entering(block).next().is_some()) {
+            return None;
+        }
+        let entrances: Vec<BlockId> = entering(self.target.head).collect();
+        if self.target.head == 0 && !entrances.is_empty() {
+            return None;
+        }
+        let is_before = reaching(&self.shape.predecessors, entrances);
+        Some(
+            (0..)
+                .zip(is_before)
+                .filter(|it| it.1)
+                .map(|it| it.0)
+                .collect(),
+        )
+    }
+}
