@@ -328,7 +328,7 @@ impl<'p> Machine<'p> {
     }
 
     fn store(&mut self, place: &'p Place, operand: Operand) -> Step<()> {
-        let datum = self.operand(operand);
+        let mut datum = self.operand(operand);
         if let Place::Element(holder, index) = *place
             && self.operand(index).value == Value::Unknown
         {
@@ -346,7 +346,11 @@ impl<'p> Machine<'p> {
                     .assign(*local, datum.value, [datum.def, CONSTANT])
                     .map(drop);
             }
-            (Key::Local(_), _) => {}
+            (Key::Local(local), _) => {
+                let owner = self.path.frames.iter().find(|frame| frame.object == cell.object);
+                let local_type = &owner.ok_or(Stop::DEAD_END)?.unit.method.locals[local as usize];
+                datum.value = self.fit(datum.value, local_type, None)?;
+            }
             _ => self.note_store(cell.object, index, operand),
         }
         self.write(cell, datum.value, [datum.def, index]);
