@@ -5,7 +5,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use prg_schema::facts::{
-    BlockId, Effect, Exit, IntType, Local, Loop, Name, Op, Operand, Origin, Test,
+    BlockId, Effect, Exit, Local, Loop, Name, Op, Operand, Origin, Test,
 };
 
 use super::choice::{Question, Ways};
@@ -233,8 +233,9 @@ impl<'p> Machine<'p> {
             condition,
         });
         if let Some(Condition { term, .. }) = condition
-            && let Node::Variable(variable, int_type) = *self.solver.terms.node(term)
+            && let Node::Variable(variable, _) = *self.solver.terms.node(term)
             && self.solver.bounds(term).high <= 0
+&& tested.iter().any(|&def| self.datum(def).value == Value::Int(term))
         {
             // That an inner loop does not run at all is chance, not something its author meant.
             let is_inner =
@@ -243,9 +244,8 @@ impl<'p> Machine<'p> {
                 inner.blocks.binary_search(&block).is_ok()
                     && route::can_exit(&unit.method, inner, block)
             });
-            let is_meant =
-                (tested.contains(&CONSTANT) || int_type == IntType::U31) && !is_inner_guard;
-            self.path.variables[variable as usize].is_tested_low |= is_meant;
+            let chosen = &mut self.path.variables[variable as usize];
+            chosen.is_tested_low |= (tested.contains(&CONSTANT) || chosen.is_text_length) && !is_inner_guard;
         }
         if self.datum(tested[0]).value == Value::Null
             && let Some(id) = self.open_behind(tested[0])

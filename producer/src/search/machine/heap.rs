@@ -67,6 +67,7 @@ pub struct Chosen {
     /// The cell that it was found in.
     pub home: Option<Key>,
     pub is_enum: bool,
+    pub is_text_length: bool,
     /// Whether a written test of it alone has made it zero or less.
     pub is_tested_low: bool,
 }
@@ -82,6 +83,7 @@ pub struct Open<'p> {
     pub home: Option<Key>,
     /// Whether that cell is a library object's field, such as a reader's stream.
     pub is_wrapped: bool,
+    pub is_text_length: bool,
     /// Whether the code invokes it unless it is null.
     pub is_callback: bool,
 }
@@ -243,7 +245,7 @@ impl<'p> Machine<'p> {
             is_not_null: false,
             source,
             home,
-            is_wrapped: false,
+            is_wrapped: false, is_text_length: false,
             is_callback: false,
         });
         Value::Open(self.path.opens.len() as OpenId - 1)
@@ -335,7 +337,9 @@ impl<'p> Machine<'p> {
             _ => source,
         };
         let value = self.new_open(source, Some(cell.key));
-        if let Some(open) = self.path.opens.last_mut() {
+        let is_text_length = cell.key == Key::Length && self.is_immutable(cell.object);
+if let Some(open) = self.path.opens.last_mut() {
+open.is_text_length = is_text_length;
             open.is_wrapped = is_in_contract && matches!(cell.key, Key::Field(_));
         }
         let time = rewrite.map_or(0, |(_, time, _)| time);
@@ -507,7 +511,7 @@ impl<'p> Machine<'p> {
             term,
             source,
             home,
-            is_enum: members.is_some(),
+            is_enum: members.is_some(), is_text_length: self.path.opens[id as usize].is_text_length,
             is_tested_low: false,
         });
         self.path.opens[id as usize].binding = Some(Value::Int(term));
