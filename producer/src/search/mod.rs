@@ -39,7 +39,7 @@ const SOURCE_BUDGET: Budget = Budget {
     n_steps_per_path: 5_000,
 };
 const WITNESS_BUDGET: Budget = Budget {
-    n_steps: 100_000,
+    n_steps: 60_000,
     n_steps_per_path: 30_000,
 };
 
