@@ -16,7 +16,7 @@ const MAX_DEPTH: u32 = 1_000;
 pub(super) type Nodes<'t> = SmallVec<[Node<'t>; 8]>;
 
 /// Reads a parsed body. `text` is that of its whole file.
-pub(crate) fn read<'a>(body: &Body<'_>, text: &'a str) -> Result<Tree<'a>, SkipReason> {
+pub(crate) fn read<'a>(body: &Body, text: &'a str) -> Result<Tree<'a>, SkipReason> {
     let mut reader = Reader {
         body,
         text,
@@ -46,7 +46,7 @@ pub(crate) fn read<'a>(body: &Body<'_>, text: &'a str) -> Result<Tree<'a>, SkipR
 }
 
 pub(super) struct Reader<'a, 't> {
-    body: &'t Body<'t>,
+    body: &'t Body,
     text: &'a str,
     cursor: TreeCursor<'t>,
     depth: u32,

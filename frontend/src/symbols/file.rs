@@ -92,11 +92,11 @@ impl File {
         Tokens::within(self.text(), range, &self.outline.hidden)
     }
 
-    pub(super) fn parse(&self, range: TextRange, shell: Shell) -> Result<Body<'_>, SkipReason> {
+    pub(super) fn parse(&self, range: TextRange, shell: Shell) -> Result<Body, SkipReason> {
         if self.outline.has_unpaired_brace {
             return Err(SkipReason::SyntaxError);
         }
-        Body::parse(&self.tokens(range), self.lines(), shell)
+        Body::parse(&self.tokens(range), shell)
     }
 
     pub(super) fn member_cache(&self, index: u32) -> &MemberCache {

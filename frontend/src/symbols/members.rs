@@ -1,7 +1,9 @@
 //! Finds members by name: those of a type, of its bases, of `using static`, and extensions.
 
+use std::hash::BuildHasher;
+
 use prg_schema::facts::Name;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::visibility::Distance;
 use super::{MemberId, Primitive, Symbols, Ty, TypeId};
@@ -17,7 +19,10 @@ pub struct Found {
 
 pub(super) struct MemberIndex {
     in_order: Vec<MemberId>,
+    /// In the order of the hashes of their names, then of the names.
     by_name: Vec<MemberId>,
+    /// Those hashes, so that a search touches no source text until it has found its name.
+    hashes: Vec<u64>,
 }
 
 impl Symbols {
@@ -28,12 +33,16 @@ impl Symbols {
 
     /// Those of [`Self::members`] that have this name, explicit implementations among them.
     pub fn members_named(&self, id: TypeId, name: &str) -> &[MemberId] {
-        let all = &self.member_index(id).by_name;
-        let rest = &all[all.partition_point(|&member| self.name(member) < name)..];
-        &rest[..rest
-            .iter()
-            .take_while(|&&member| self.name(member) == name)
-            .count()]
+        let MemberIndex {
+            by_name, hashes, ..
+        } = self.member_index(id);
+        let hash = FxBuildHasher.hash_one(name);
+        let alike = &by_name
+            [hashes.partition_point(|&it| it < hash)..hashes.partition_point(|&it| it <= hash)];
+        let mut groups = alike.chunk_by(|&left, &right| self.name(left) == self.name(right));
+        groups
+            .find(|group| self.name(group[0]) == name)
+            .unwrap_or_default()
     }
 
     /// The accessible members of this name, from the most derived type to `object`. Hidden and
@@ -182,32 +191,39 @@ impl Symbols {
         self.cache(id).members.get_or_init(|| {
             let mut named: Vec<_> = self
                 .declared_members(id)
-                .map(|member| (self.name(member), member))
-                .collect();
-            named.sort_unstable();
-            let groups = named.chunk_by(|left, right| left.0 == right.0);
-            let by_name: Vec<_> = groups
-                .flat_map(|group| {
-                    group
-                        .iter()
-                        .map(|named| named.1)
-                        .filter(|&member| !self.is_stood_for(member, group))
+                .map(|member| {
+                    (
+                        (FxBuildHasher.hash_one(self.name(member)), self.name(member)),
+                        member,
+                    )
                 })
                 .collect();
+            named.sort_unstable();
+            let (mut by_name, mut hashes) = (Vec::new(), Vec::new());
+            for group in named.chunk_by(|left, right| left.0 == right.0) {
+                let namesakes = group.iter().map(|named| named.1);
+                by_name.extend(
+                    namesakes
+                        .clone()
+                        .filter(|&member| !self.is_stood_for(member, namesakes.clone())),
+                );
+                hashes.resize(by_name.len(), group[0].0.0);
+            }
             let mut in_order = by_name.clone();
             in_order.sort_unstable();
-            MemberIndex { in_order, by_name }
+            MemberIndex {
+                in_order,
+                by_name,
+                hashes,
+            }
         })
     }
 
     /// Whether another declaration is the real one: a partial member's other half, or the member
     /// that a record has in place of a parameter's property.
-    fn is_stood_for(&self, id: MemberId, namesakes: &[(&str, MemberId)]) -> bool {
+    fn is_stood_for(&self, id: MemberId, namesakes: impl Iterator<Item = MemberId>) -> bool {
         let member = self.member(id);
-        let mut others = namesakes
-            .iter()
-            .map(|named| named.1)
-            .filter(|&other| other != id);
+        let mut others = namesakes.filter(|&other| other != id);
         if member.is(Modifiers::PRIMARY) && member.kind == MemberKind::Property {
             let owner = self.self_type(self.owner(id));
             let is_inherited = self

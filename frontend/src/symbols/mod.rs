@@ -171,7 +171,7 @@ impl Symbols {
     }
 
     /// Fails with `SyntaxError` or `TooLarge`, and with the first if the part has no code.
-    pub fn parse(&self, code: CodeId) -> Result<Body<'_>, SkipReason> {
+    pub fn parse(&self, code: CodeId) -> Result<Body, SkipReason> {
         let member = self.member(code.member);
         let range = member.code(code.part).ok_or(SkipReason::SyntaxError)?;
         let shell = match member.kind {
@@ -183,7 +183,7 @@ impl Symbols {
         self.file(code.member.file).parse(range, shell)
     }
 
-    pub fn parse_expression(&self, file: FileId, range: TextRange) -> Result<Body<'_>, SkipReason> {
+    pub fn parse_expression(&self, file: FileId, range: TextRange) -> Result<Body, SkipReason> {
         self.file(file).parse(range, Shell::Expression)
     }
 

@@ -4,17 +4,15 @@ use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 
 use prg_schema::report::SkipReason;
-use prg_schema::source::Span;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
+use super::TextRange;
+use super::condense::{Condensed, condense};
 use super::tokens::{Kind, Tokens};
-use super::{Lines, TextRange};
 
 const MAX_TOKENS: usize = 500_000;
 /// How deeply brackets may nest.
 const MAX_BRACKET_DEPTH: usize = 200;
-/// How deep a tree may be, since what reads it is recursive. `a + b + c` is two deep.
-const MAX_TREE_DEPTH: usize = 500;
 /// A step is a hundred operations of the parser, or one piece of text that it reads.
 const MAX_STEPS_PER_TOKEN: usize = 2;
 const BYTES_PER_STEP: usize = 1024;
@@ -39,16 +37,12 @@ pub(crate) enum Shell {
     Expression,
 }
 
-/// A tree without errors. Comments and directives are left out, so it has no extra nodes.
-pub struct Body<'a> {
-    source: &'a str,
-    lines: &'a Lines,
-    range: TextRange,
+/// A tree without errors, comments or directives. Its nodes have kinds and ranges. Their text is
+/// to be read from the file, since the parser was given less.
+pub struct Body {
     shell: Shell,
-    /// The code in its shell, with one space for whatever stood between two tokens.
-    text: String,
-    /// Where each run of adjacent tokens starts in `text`, and where in the source.
-    runs: Vec<(u32, u32)>,
+    /// For each byte that the parser was given, the source that it stands for.
+    origins: Vec<TextRange>,
     tree: Tree,
 }
 
@@ -77,33 +71,21 @@ impl Shell {
     }
 }
 
-impl<'a> Body<'a> {
-    pub(crate) fn parse(
-        tokens: &Tokens<'a>,
-        lines: &'a Lines,
-        shell: Shell,
-    ) -> Result<Self, SkipReason> {
+impl Body {
+    pub(crate) fn parse(tokens: &Tokens, shell: Shell) -> Result<Self, SkipReason> {
         if tokens.len() > MAX_TOKENS || tokens.depth.max(angle_depth(tokens)) > MAX_BRACKET_DEPTH {
             return Err(SkipReason::TooLarge);
         }
         if tokens.first_error.is_some() {
             return Err(SkipReason::SyntaxError);
         }
-        let (text, runs) = wrap(tokens, shell);
+        let Condensed { text, origins } = condense(tokens, shell.around());
         let n_steps = (tokens.len() + text.len() / 100 + 50) * MAX_STEPS_PER_TOKEN;
         let tree = parse(&text, n_steps)?;
-        let root = shell.root(&tree).ok_or(SkipReason::SyntaxError)?;
-        if is_deeper(root, MAX_TREE_DEPTH) {
-            return Err(SkipReason::TooLarge);
-        }
-        let range = tokens.cover(0, tokens.len());
+        shell.root(&tree).ok_or(SkipReason::SyntaxError)?;
         Ok(Self {
-            source: tokens.source,
-            lines,
-            range,
             shell,
-            text,
-            runs,
+            origins,
             tree,
         })
     }
@@ -123,73 +105,18 @@ impl<'a> Body<'a> {
         children.find(|child| child.kind() == "constructor_initializer")
     }
 
-    pub fn text(&self, node: Node<'_>) -> &str {
-        self.text.get(node.byte_range()).unwrap_or_default()
-    }
-
-    /// Where the node starts in the file, to compare with a loop site's keyword.
-    pub fn offset(&self, node: Node<'_>) -> u32 {
-        self.source_offset(node.start_byte())
-    }
-
+    /// Where the node is in the file. The shell itself maps to the ends of the code.
     pub fn range(&self, node: Node<'_>) -> TextRange {
-        TextRange::new(self.offset(node), self.source_offset(node.end_byte()))
-    }
-
-    pub fn span(&self, node: Node<'_>) -> Span {
-        self.span_between(node, node)
-    }
-
-    /// From the start of one node to the end of another.
-    pub fn span_between(&self, first: Node<'_>, last: Node<'_>) -> Span {
-        let range = TextRange::new(self.offset(first), self.source_offset(last.end_byte()));
-        self.lines.span(self.source, range)
-    }
-
-    /// The shell itself maps to the ends of the code.
-    fn source_offset(&self, offset: usize) -> u32 {
-        let n_runs_before = self.runs.partition_point(|run| run.0 as usize <= offset);
-        let Some(&(start, source_start)) = self.runs[..n_runs_before].last() else {
-            return self.range.start;
-        };
-        (source_start + offset as u32 - start).min(self.range.end)
-    }
-}
-
-/// Leaves out all but the tokens, since the parser is as slow on white space as on code.
-fn wrap(tokens: &Tokens, shell: Shell) -> (String, Vec<(u32, u32)>) {
-    let (opening, closing) = shell.around();
-    let mut text = String::with_capacity(tokens.len() * 6 + 32);
-    text.push_str(opening);
-    let mut runs = Vec::with_capacity(tokens.len() / 2);
-    let mut end = None;
-    for (at, token) in tokens.list.iter().enumerate() {
-        if end != Some(token.range.start) {
-            text.push(' ');
-            runs.push((text.len() as u32, token.range.start));
+        match self.origins.get(node.byte_range()) {
+            Some([first, .., last]) => TextRange::new(first.start, last.end),
+            Some([only]) => *only,
+            _ => TextRange::default(),
         }
-        if is_misread_name(tokens, at) {
-            text.push('@');
-            runs.push((text.len() as u32, token.range.start));
-        }
-        text.push_str(token.range.of(tokens.source));
-        end = Some(token.range.end);
     }
-    text.push_str(closing);
-    (text, runs)
-}
-
-/// The grammar takes a variable called `and` or `or` for the keyword, unless it starts with `@`.
-fn is_misread_name(tokens: &Tokens, at: usize) -> bool {
-    matches!(tokens.text(at), "and" | "or")
-        && matches!(
-            tokens.text(at + 1),
-            "=" | "." | "," | ";" | ")" | "&&" | "||" | "=>" | ":"
-        )
 }
 
 /// Stops at the first error, since recovering from one can take very long.
-fn parse(text: &str, n_steps: usize) -> Result<Tree, SkipReason> {
+fn parse(text: &[u8], n_steps: usize) -> Result<Tree, SkipReason> {
     let n_steps_left = Cell::new(n_steps);
     let can_step = || n_steps_left.replace(n_steps_left.get().saturating_sub(1)) > 0;
     let mut on_report = |state: &ParseState| {
@@ -201,11 +128,7 @@ fn parse(text: &str, n_steps: usize) -> Result<Tree, SkipReason> {
     };
     // The scanner's looking ahead is not reported, so it is counted as it asks for text.
     let mut read = |at: usize, _| {
-        let rest = text
-            .as_bytes()
-            .get(at..)
-            .filter(|_| can_step())
-            .unwrap_or_default();
+        let rest = text.get(at..).filter(|_| can_step()).unwrap_or_default();
         &rest[..rest.len().min(BYTES_PER_STEP)]
     };
     let tree = PARSER.with_borrow_mut(|parser| {
@@ -241,13 +164,4 @@ fn shell_member(tree: &Tree) -> Option<Node<'_>> {
 
 fn last_child(node: Node<'_>) -> Option<Node<'_>> {
     node.children(&mut node.walk()).last()
-}
-
-/// Looks only into the subtrees that have enough nodes to be too deep.
-fn is_deeper(node: Node<'_>, limit: usize) -> bool {
-    node.descendant_count() > limit
-        && (limit == 0
-            || node
-                .children(&mut node.walk())
-                .any(|child| is_deeper(child, limit - 1)))
 }

@@ -5,6 +5,7 @@
 
 mod body;
 mod calls;
+mod condense;
 mod declarations;
 mod directives;
 mod lexer;

@@ -20,12 +20,13 @@ fn code(sources: &Sources, name: &str) -> CodeId {
 fn the_root_is_the_block_or_the_expression() {
     for (declaration, name, kind, text) in [
         (
-            "void M() { /* a */ x();\n#if A\ny(\n#endif\n }",
+            "void M()\n#if A\n=> (\n#endif\n{ /* a */ x(); }",
             "M",
             "block",
             "{ x(); }",
         ),
         ("int M() => a  +\n b;", "M", "binary_expression", "a + b"),
+        ("string M => @\"a\";", "M", "string_literal", "@\"a\""),
         ("C M => this;", "M", "this", "this"),
         ("int[] M = { 1 };", "M", "initializer_expression", "{ 1 }"),
         (
@@ -38,12 +39,18 @@ fn the_root_is_the_block_or_the_expression() {
             "bool M() => x is A and && and.B;",
             "M",
             "binary_expression",
-            "x is A @and && @and.B",
+            "x is A and && and.B",
         ),
     ] {
         let sources = read(&format!("class C {{ {declaration} }}"));
         let body = sources.symbols.parse(code(&sources, name)).unwrap();
-        assert_eq!((body.root().kind(), body.text(body.root())), (kind, text));
+        assert_eq!(
+            (
+                body.root().kind(),
+                normalize(body.range(body.root()).of(sources.text("a.cs").unwrap())).as_str()
+            ),
+            (kind, text)
+        );
         assert_eq!(body.constructor_initializer().is_some(), name == ".ctor");
     }
 }
@@ -56,7 +63,10 @@ fn spans_count_utf16_units_in_the_file() {
     ));
     let body = sources.symbols.parse(code(&sources, "M")).unwrap();
     assert_eq!(
-        body.span(body.root()),
+        sources
+            .symbols
+            .file(code(&sources, "M").member.file)
+            .span(body.range(body.root())),
         Span {
             line: 2,
             column: 320,
@@ -69,7 +79,7 @@ fn spans_count_utf16_units_in_the_file() {
 #[test]
 fn bad_and_huge_bodies_are_refused() {
     let nested = format!("x = {}1{};", "(".repeat(200_000), ")".repeat(200_000));
-    let chain = format!("x = a{};", " + a".repeat(5_000));
+    let chain = format!("x = a{};", " < a".repeat(5_000));
     for (statements, reason) in [
         ("x = ;", SkipReason::SyntaxError),
         ("x = (1;", SkipReason::SyntaxError),

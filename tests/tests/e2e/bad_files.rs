@@ -78,6 +78,20 @@ fn deep_nesting() {
 }
 
 #[test]
+fn long_chains() {
+    check(
+        counting_loop(&format!("x = 1{};", " + x".repeat(50_000))),
+        "warning: Bad.cs:1: not analysed: its method is past a limit on size or nesting",
+        &["too-large"],
+    );
+    check(
+        counting_loop(&format!("{}x = 0;", "if (x > 1) x--; else ".repeat(2_000))),
+        "",
+        &["progress"],
+    );
+}
+
+#[test]
 fn nesting_just_within_the_limits() {
     let (open, close) = ("(".repeat(190), ")".repeat(190));
     check(
@@ -86,7 +100,7 @@ fn nesting_just_within_the_limits() {
         &["progress"],
     );
     check(
-        counting_loop(&format!("x = 1{};", " + x".repeat(480))),
+        counting_loop(&format!("x = 1{};", " + x".repeat(980))),
         "",
         &["progress"],
     );
