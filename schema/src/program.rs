@@ -10,6 +10,9 @@ use crate::source::MethodSource;
 /// The class of an object about which nothing else is known.
 pub const ANY_CLASS: &str = "?Object";
 
+/// The outside operation that makes a delegate. The facts do not say what that captures.
+pub const MAKE_DELEGATE: &str = "delegate";
+
 /// Every answer depends on the sources and the configuration alone, never on what was asked before.
 pub trait Program: Sync {
     /// Has an answer for every callee of every unit that it gives.

@@ -1,6 +1,7 @@
 //! The result of an expression, and the smallest pieces of facts that every other part emits.
 
 use prg_schema::facts::{Effect, IntType, Local, Name, Op, Operand, Place, Relation, Test, Type};
+use prg_schema::program::MAKE_DELEGATE;
 use prg_schema::limits::MAX_TEXT_BYTES;
 
 use super::Lowerer;
@@ -227,7 +228,7 @@ impl Lowerer<'_> {
             }
             Repr::Completed(_) => self.outside(Effect::Pure, "task", Vec::new(), ty),
             Repr::Default => self.outside(Effect::Pure, "default", Vec::new(), ty),
-            Repr::Function { .. } => self.outside(Effect::Pure, "delegate", Vec::new(), ty),
+            Repr::Function { .. } => self.outside(Effect::Pure, MAKE_DELEGATE, Vec::new(), ty),
             Repr::Unmodelled(origin) => self.outside(Effect::Pure, origin, Vec::new(), ty),
         };
         self.operand(&made)

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use prg_schema::facts::{BlockId, Effect, Exit, Local, Method, Op, Operand, Place};
 
+use prg_schema::program::MAKE_DELEGATE;
 use smallvec::SmallVec;
 
 use super::operands::visit_exit_reads;
@@ -29,6 +30,8 @@ pub struct Shape {
     pub keys: Vec<Key>,
     /// For each block, whether the method can return after it.
     pub can_return: Vec<bool>,
+    /// Whether it may give its locals to code that the facts do not show.
+    pub has_closures: bool,
     /// The number of operations and exits.
     pub size: usize,
     order: OnceLock<Option<Vec<Node>>>,
@@ -43,7 +46,13 @@ impl Shape {
         let returns = (0..)
             .zip(&method.blocks)
             .filter(|it| matches!(it.1.exit, Exit::Return(_)));
+        let is_closure = |op: &Op| matches!(op, Op::Outside(_, effect, name, _) if *effect == Effect::Anything || **name == *MAKE_DELEGATE);
         Self {
+            has_closures: method
+                .blocks
+                .iter()
+                .flat_map(|block| &block.ops)
+                .any(is_closure),
             can_return: reaching(&predecessors, returns.map(|it| it.0).collect()),
             size: method.blocks.iter().map(|block| block.ops.len() + 1).sum(),
             live: live_locals(method, &predecessors),

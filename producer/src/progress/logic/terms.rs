@@ -97,6 +97,8 @@ pub enum Source<'p> {
     Read(Cell, Epoch),
     Length(Atom),
     New(&'p str),
+    /// A delegate, which may hold anything.
+    Delegate,
     Address(Cell),
     /// 1 if the condition holds, else 0.
     Truth(Condition),

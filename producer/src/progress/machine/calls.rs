@@ -94,7 +94,9 @@ impl<'p> Machine<'_, 'p> {
         for (mut state, mut arguments) in sites {
             match &plan {
                 Plan::Summarise(footprint) => self.apply(&mut state, footprint, &arguments),
-                _ if self.effort.n_callees == 0 => {
+                _ if self.effort.n_callees == 0
+                    || (frame.is_before_loop() && !self.is_catalogue(callee)) =>
+                {
                     self.hand(&mut state, &arguments, None);
                     self.forget_all(&mut state, None);
                 }
@@ -136,6 +138,13 @@ impl<'p> Machine<'_, 'p> {
             && unit.method.loops.is_empty()
         {
             return Plan::Run(unit, None);
+        }
+        if frame.shape.has_closures
+            && sites
+                .iter()
+                .any(|(state, arguments)| self.leads_to_delegate(state, arguments))
+        {
+            return Plan::PassOver;
         }
         let mut handed = Handed::default();
         for (state, arguments) in sites {

@@ -1,6 +1,7 @@
 //! Writes to the heap, and what each of them makes unknown.
 
 use prg_schema::facts::{IntType, Type};
+use prg_schema::program::MAKE_DELEGATE;
 use smallvec::SmallVec;
 
 use super::trends::Trend;
@@ -56,6 +57,9 @@ impl<'p> Machine<'_, 'p> {
     /// Code that was not followed has run, and it was handed these values.
     pub(super) fn hand(&mut self, state: &mut State, values: &[Linear], culprit: Option<&'p str>) {
         let mut reach = self.reach(state, values);
+        if self.has_delegate(&reach) {
+            self.forget_all(state, culprit.or(Some(MAKE_DELEGATE)));
+        }
         if self.effort.is_counted {
             // Only code that is handed the very object of a bound is taken to move it.
             let is_holder = |object: Atom| {
@@ -139,6 +143,18 @@ impl<'p> Machine<'_, 'p> {
         (!reach.objects.is_empty() || !reach.cells.is_empty())
             && (self.watched.iter())
                 .any(|&cell| reach.cells.contains(&cell) || self.is_reached(state, &reach, cell))
+    }
+
+    /// Whether code that is handed these values can run a delegate that was made in sight.
+    pub(super) fn leads_to_delegate(&self, state: &State, values: &[Linear]) -> bool {
+        self.has_delegate(&self.reach(state, values))
+    }
+
+    fn has_delegate(&self, reach: &Reach) -> bool {
+        reach
+            .objects
+            .iter()
+            .any(|&it| self.terms.source(it) == Source::Delegate)
     }
 
     fn reach(&self, state: &State, values: &[Linear]) -> Reach {

@@ -86,6 +86,8 @@ pub struct Machine<'a, 'p> {
     /// every watched number.
     pub needs_heap: bool,
     is_hopeless: bool,
+    /// Whether any frame so far may have given its locals to a delegate.
+    has_closures: bool,
     /// Whether a cell came to be watched only after some write or call of the pass.
     pub was_watch_late: bool,
     field_hints: RefCell<FxHashMap<Key, FieldHints>>,
@@ -190,6 +192,7 @@ impl<'a, 'p> Machine<'a, 'p> {
             has_moved_watched: false,
             needs_heap: false,
             is_hopeless: false,
+            has_closures: false,
             was_watch_late: false,
             field_hints: RefCell::default(),
             assumptions: RefCell::default(),
@@ -206,6 +209,7 @@ impl<'a, 'p> Machine<'a, 'p> {
         shape: &'f Shape,
         wanted: &'f Slice<'p>,
     ) -> Frame<'f, 'p> {
+        self.has_closures |= shape.has_closures;
         let frame = Frame {
             unit,
             shape,

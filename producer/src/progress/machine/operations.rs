@@ -1,6 +1,7 @@
 //! The meaning of each operation but a call.
 
 use prg_schema::facts::{BinaryOp, Effect, IntType, Local, Op, Operand, Place, Test, Type};
+use prg_schema::program::MAKE_DELEGATE;
 
 use super::{Frame, Machine, State};
 use crate::progress::Assumption;
@@ -141,6 +142,9 @@ impl<'p> Machine<'_, 'p> {
         if let Some(local) = local {
             let ty = frame.type_of(local);
             let value = value.unwrap_or_else(|| self.terms.unknown(ty));
+            if frame.shape.has_closures {
+                state.disown(&value);
+            }
             self.store(state, frame.cell(local), value, ty);
         }
     }
@@ -402,6 +406,9 @@ impl<'p> Machine<'_, 'p> {
                 return Some(self.read(frame, state, cell, result?));
             }
             Effect::Choice | Effect::Unstable => return None,
+            Effect::Pure if name == MAKE_DELEGATE => {
+                return Some(self.terms.fresh(Source::Delegate, &ANY).into());
+            }
             Effect::Pure => arguments.iter().for_each(|it| state.disown(it)),
             Effect::Wait => self.hand(state, &[], None),
             Effect::Call | Effect::Input => self.hand(state, &arguments, Some(name)),

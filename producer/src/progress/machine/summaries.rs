@@ -311,8 +311,10 @@ impl<'p> Machine<'_, 'p> {
                         let is_handed = !leading(operands).is_empty();
                         let can_reach = match effect {
                             Effect::Call | Effect::Input => is_handed,
-                            // A delegate may hold what the method that runs it was handed.
-                            Effect::Anything => is_handed || has_statics || !handed.is_empty(),
+                            // A delegate may hold what its caller was handed, or what its maker had.
+                            Effect::Anything => {
+                                is_handed || has_statics || !handed.is_empty() || self.has_closures
+                            }
                             _ => false,
                         };
                         if can_reach && self.effort.is_counted {

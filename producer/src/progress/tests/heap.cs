@@ -5,6 +5,7 @@ using System.Collections.Generic;
 class Heap
 {
     static Queue<int> shared = new Queue<int>();
+    static Action changed;
     List<int> items = new List<int>();
     List<int> errors = new List<int>();
     Queue<int> jobs = new Queue<int>();
@@ -76,6 +77,43 @@ class Heap
         for (int i = 0; i < list.Count; i++) outside.Run(() => list.Add(1)); // unproved
     }
 
+    void CapturedByValue()
+    {
+        var queue = new Queue<int>(items);
+        Action refill = () => queue.Enqueue(0);
+        while (queue.Count > 0) { queue.Dequeue(); refill(); } Log.Write(0); // unproved
+    }
+
+    void CapturedAndPassedOn(List<int> list)
+    {
+        for (int i = 0; i < list.Count; i++) Run(() => list.Add(0)); // unproved
+    }
+
+    void CapturedByOutsideCode()
+    {
+        var queue = new Queue<int>(items);
+        while (queue.Count > 0) { queue.Dequeue(); items.ForEach(it => queue.Enqueue(it)); } Log.Write(0); // unproved
+    }
+
+    void CapturedByHandler()
+    {
+        var queue = new Queue<int>(items);
+        changed = () => queue.Enqueue(0);
+        while (queue.Count > 0) { queue.Dequeue(); Notify(); } Log.Write(0); // unproved
+    }
+
+    void ChangedBeforeTheLoop(Queue<int> queue)
+    {
+        int before = queue.Count;
+        Notify();
+        while (queue.Count > before) Log.Write(0); // unproved
+    }
+
+    void Setter()
+    {
+        while (Limit < 9) Limit++; // by 9 - Limit
+    }
+
     void BackPointers()
     {
         while (jobs.Count > 0) { jobs.Dequeue(); worker.Retry(); } Log.Write(0); // unproved
@@ -97,6 +135,9 @@ class Heap
     }
 
     List<int> Items => items;
+    int Limit { get { return limit; } set { limit = value; } }
+    static void Run(Action action) => action();
+    static void Notify() => changed();
     static void Append(List<int> list) => list.Add(0);
     static void Reset(ref int value) => value = 0;
     static void Requeue() => Push();
