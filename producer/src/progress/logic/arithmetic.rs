@@ -106,7 +106,7 @@ impl Knowledge {
         if self.at_least(terms, &-*sum, -bound) {
             return true;
         }
-        let fits = lower_bound(terms, self.facts(), &-*sum, -bound, true) >= -bound;
+        let fits = lower_bound(terms, &self.facts, &-*sum, -bound, true) >= -bound;
         terms.assumed_sizes_fit |= fits;
         fits
     }

@@ -4,16 +4,67 @@
 //! atom's range. Whatever it finds is a true bound; within its fuel it may miss the best.
 
 use super::linear::gcd;
-use super::{Linear, Terms};
+use super::{Atom, Linear, Terms};
 
+/// At most 64, so that a set of them is one word.
+const MAX_FACTS: usize = 48;
+/// When the facts are full, the oldest are kept, since a loop's guard is among them.
+const FACTS_PINNED: usize = 32;
 const MAX_FACTS_CHAINED: u32 = 6;
 const FUEL: usize = 64;
 /// A bound near 0 does not come from the end of a range that is this far out.
 const FAR_END: i128 = 1 << 29;
 
+/// Sums that are at least 0, each in lowest terms and of a form of its own.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Facts {
+    sums: Vec<Linear>,
+    /// A bit for each term of each sum, so that a scan passes over most of them at a glance.
+    signatures: Vec<u64>,
+}
+
+impl Facts {
+    pub(super) fn sums(&self) -> &[Linear] {
+        &self.sums
+    }
+
+    pub(super) fn of_form(&self, sum: &Linear) -> Option<&Linear> {
+        self.position(sum).map(|at| &self.sums[at])
+    }
+
+    pub(super) fn add(&mut self, fact: Linear) {
+        match self.position(&fact) {
+            Some(at) if self.sums[at].offset() <= fact.offset() => {}
+            Some(at) => self.sums[at] = fact,
+            None => {
+                if self.sums.len() == MAX_FACTS {
+                    self.sums.remove(FACTS_PINNED);
+                    self.signatures.remove(FACTS_PINNED);
+                }
+                self.sums.push(fact);
+                self.signatures.push(signature(&fact));
+            }
+        }
+    }
+
+    fn position(&self, sum: &Linear) -> Option<usize> {
+        let sought = signature(sum);
+        (0..self.sums.len())
+            .find(|&at| self.signatures[at] == sought && self.sums[at].same_form(sum))
+    }
+}
+
+fn signature(sum: &Linear) -> u64 {
+    sum.terms().fold(0, |all, term| all | bit(term))
+}
+
+fn bit((atom, factor): (Atom, i32)) -> u64 {
+    1 << (atom.0 % 32 * 2 + u32::from(factor < 0))
+}
+
 struct Search<'a, 'p> {
     terms: &'a Terms<'p>,
-    facts: &'a [Linear],
+    facts: &'a Facts,
     sizes_fit: bool,
     /// The search stops once it has a bound as good as this.
     goal: i128,
@@ -22,10 +73,10 @@ struct Search<'a, 'p> {
     fuel: usize,
 }
 
-/// A lower bound, or `i128::MIN`. There are at most 64 facts.
+/// A lower bound, or `i128::MIN`.
 pub(super) fn lower_bound(
     terms: &Terms<'_>,
-    facts: &[Linear],
+    facts: &Facts,
     sum: &Linear,
     goal: i128,
     sizes_fit: bool,
@@ -33,7 +84,7 @@ pub(super) fn lower_bound(
     if let Some(value) = sum.as_constant() {
         return value;
     }
-    let stated = facts.iter().find(|fact| fact.same_form(sum));
+    let stated = facts.of_form(sum);
     let mut search = Search {
         terms,
         facts,
@@ -59,14 +110,19 @@ impl Search<'_, '_> {
             };
             self.best = self.best.max(rounded_up);
         }
-        if used.count_ones() == MAX_FACTS_CHAINED {
+        if self.best >= self.goal || used.count_ones() == MAX_FACTS_CHAINED {
             return;
         }
         let mut rest = *sum;
         for (atom, factor) in sum.terms() {
-            for (fact_idx, fact) in self.facts.iter().enumerate().rev() {
+            let sought = bit((atom, factor));
+            for (fact_idx, signature) in self.facts.signatures.iter().enumerate().rev() {
+                if signature & sought == 0 || used >> fact_idx & 1 == 1 {
+                    continue;
+                }
+                let fact = &self.facts.sums[fact_idx];
                 let other = fact.coefficient(atom);
-                if other.signum() != factor.signum() || used >> fact_idx & 1 == 1 {
+                if other.signum() != factor.signum() {
                     continue;
                 }
                 if self.best >= self.goal || self.fuel == 0 {

@@ -2,12 +2,9 @@
 
 use prg_schema::facts::Relation;
 
-use super::bounds::lower_bound;
+use super::bounds::{Facts, lower_bound};
 use super::{Atom, Linear, Source, Terms};
 
-const MAX_FACTS: usize = 48;
-/// When the facts are full, the oldest are kept, since a loop's guard is among them.
-const FACTS_PINNED: usize = 32;
 const MAX_OPEN: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,14 +57,13 @@ pub(super) enum Open {
 
 #[derive(Clone, Debug, Default)]
 pub struct Knowledge {
-    /// Each is at least 0, in lowest terms, and of a form of its own.
-    facts: Vec<Linear>,
+    pub(super) facts: Facts,
     open: Vec<Open>,
 }
 
 impl Knowledge {
     pub fn facts(&self) -> &[Linear] {
-        &self.facts
+        self.facts.sums()
     }
 
     /// A lower bound, or `i128::MIN`.
@@ -135,30 +131,18 @@ impl Knowledge {
         if terms.least(&fact, false).is_some_and(|least| least >= 0) {
             return;
         }
-        let fact = fact.reduced();
-        match self.facts.iter_mut().find(|known| known.same_form(&fact)) {
-            Some(known) if known.offset() <= fact.offset() => {}
-            Some(known) => *known = fact,
-            None => {
-                if self.facts.len() == MAX_FACTS {
-                    self.facts.remove(FACTS_PINNED);
-                }
-                self.facts.push(fact);
-            }
-        }
+        self.facts.add(fact.reduced());
     }
 
     /// What holds on both paths. With `derive`, also what one states and the other only implies.
     pub fn common(&self, terms: &Terms<'_>, other: &Self, derive: bool) -> Self {
         let mut common = Self::default();
         for (one, another) in [(self, other), (other, self)] {
-            for fact in &one.facts {
-                match another.facts.iter().find(|it| it.same_form(fact)) {
-                    Some(twin) if twin.offset() > fact.offset() => common.learn(terms, *twin),
-                    Some(_) => common.learn(terms, *fact),
-                    None if derive && another.at_least(terms, fact, 0) => {
-                        common.learn(terms, *fact);
-                    }
+            for fact in one.facts() {
+                match another.facts.of_form(fact) {
+                    Some(twin) if twin.offset() > fact.offset() => common.facts.add(*twin),
+                    Some(_) => common.facts.add(*fact),
+                    None if derive && another.at_least(terms, fact, 0) => common.facts.add(*fact),
                     None => {}
                 }
             }

@@ -31,13 +31,13 @@ const COUNTED: Effort = Effort {
 const CAREFUL: Effort = Effort {
     n_paths: 4,
     n_callees: 12,
-    n_steps: 3_000,
+    n_steps: 2_000,
     is_careful: true,
     is_counted: false,
 };
 /// A careful attempt gets more steps for a larger loop.
-const STEPS_PER_BLOCK: usize = 200;
-const MAX_CAREFUL_STEPS: usize = 16_000;
+const STEPS_PER_BLOCK: usize = 60;
+const MAX_CAREFUL_STEPS: usize = 4_000;
 
 const STEPS_BEFORE_LOOP: usize = 1_500;
 

@@ -172,6 +172,16 @@ impl<'p> Machine<'_, 'p> {
             return Plan::PassOver;
         }
         let footprint = self.footprint(visit);
+        // What a getter gives may go to a setter, which no slice of one method shows.
+        if self.effort.is_careful
+            && !self.is_skimming
+            && !handed.is_empty()
+            && footprint.is_empty()
+            && let Some(unit) = self.runnable(frame, callee)
+            && is_accessor(unit)
+        {
+            return Plan::Run(unit, None);
+        }
         if !footprint.is_empty()
             && !footprint.is_opaque()
             && !self.is_skimming
@@ -313,6 +323,11 @@ impl<'p> Machine<'_, 'p> {
             .filter_map(name)
             .for_each(|it| wanted.add_field(it));
     }
+}
+
+/// Whether a method is one block with no call, as most getters and setters are.
+pub(super) fn is_accessor(unit: &Unit) -> bool {
+    matches!(&unit.method.blocks[..], [block] if !block.ops.iter().any(|op| matches!(op, Op::Call(..))))
 }
 
 impl Frame<'_, '_> {

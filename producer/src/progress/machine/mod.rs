@@ -33,11 +33,11 @@ use summaries::{Footprint, Footprints};
 use trends::StoreLog;
 
 /// This many steps of the bounds search count as one operation.
-const SEARCH_STEPS_PER_STEP: usize = 4;
-const STEPS_WHEN_BLOCKED: usize = 800;
+const SEARCH_STEPS_PER_STEP: usize = 3;
+const STEPS_WHEN_BLOCKED: usize = 400;
 const MAX_WATCHED: usize = 12;
 const NARROW_CALLEES: usize = 12;
-const NARROW_STEPS: usize = 3;
+const NARROW_STEPS: usize = 10;
 
 /// How hard one attempt at a proof tries.
 #[derive(Clone, Copy)]
@@ -316,8 +316,8 @@ impl<'a, 'p> Machine<'a, 'p> {
             return None;
         }
         let unit = self.program.method(name);
-        let is_accessor = |unit: &Unit| matches!(&unit.method.blocks[..], [block] if !block.ops.iter().any(|op| matches!(op, Op::Call(..))));
-        self.n_callees_opened += usize::from(!is_catalogue && !unit.is_some_and(is_accessor));
+        self.n_callees_opened +=
+            usize::from(!is_catalogue && !unit.is_some_and(calls::is_accessor));
         self.opened.insert(name, unit);
         unit
     }
