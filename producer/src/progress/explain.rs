@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use prg_schema::certificate::Outcome;
-use prg_schema::facts::{Effect, IntType, Loop, Method, Name, Op, Type};
+use prg_schema::facts::{Block, Effect, Exit, IntType, Loop, Method, Name, Op, Type};
 use prg_schema::report::SkipReason;
 
 use super::flow::{Slice, assigned, successors};
@@ -22,7 +22,7 @@ pub fn assumptions(machine: &Machine<'_, '_>, measures: &[Linear]) -> Vec<Assump
         .flat_map(|it| heap_keys(terms, it))
         .collect();
     if keys.is_empty() && machine.watched.is_empty() {
-        all.remove(&Assumption::FieldsAreDistinct);
+        all.remove(&Assumption::ObjectsAreDistinct);
     } else {
         all.insert(Assumption::NoOtherThread);
         if all.contains(&Assumption::CallsReturn) {
@@ -205,13 +205,11 @@ pub fn blame(
             })
     };
     let is_exit = |block| target.blocks.binary_search(&block).is_err();
-    let ends = |block: &&prg_schema::facts::Block| {
-        !matches!(
-            block.exit,
-            prg_schema::facts::Exit::Jump(_) | prg_schema::facts::Exit::Branch(..)
-        ) || successors(block)
-            .filter(|&it| block.handler.is_none_or(|handler| handler.0 != it))
-            .any(is_exit)
+    let ends = |block: &&Block| {
+        !matches!(block.exit, Exit::Jump(_) | Exit::Branch(..))
+            || successors(block)
+                .filter(|&it| block.handler.is_none_or(|handler| handler.0 != it))
+                .any(is_exit)
     };
     if !blocks().any(|block| ends(&block)) {
         return (SkipReason::NoExit, None);

@@ -43,7 +43,7 @@ pub enum Assumption {
     OutsideCodeKeepsToItself,
     FiniteSource,
     SizesFit,
-    FieldsAreDistinct,
+    ObjectsAreDistinct,
     BoundStays,
     DeclaredContract,
 }
@@ -81,7 +81,7 @@ impl fmt::Display for Assumption {
             }
             Self::FiniteSource => "each stream, reader and enumerator is finite",
             Self::SizesFit => "no length or count is above 2^29, and no stream position above 2^61",
-            Self::FieldsAreDistinct => "objects that are found in different ways are different",
+            Self::ObjectsAreDistinct => "objects that are found in different ways are different",
             Self::BoundStays => {
                 "code that was not followed does not keep moving the counter's bound"
             }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use prg_schema::facts::{Block, BlockId, Exit, Local, Op, Test, Type};
 
 use super::{Exhausted, Frame, Goal, Machine, State};
-use crate::progress::flow::Node;
+use crate::progress::flow::{Node, test_locals};
 use crate::progress::logic::{Cell, Condition, Key, Linear};
 
 /// Where a frame's returns and throws wait, as if they were blocks.
@@ -243,6 +243,5 @@ impl Frame<'_, '_> {
 }
 
 fn compares_numbers(frame: &Frame<'_, '_>, test: &Test) -> bool {
-    crate::progress::flow::test_locals(test)
-        .all(|local| matches!(frame.type_of(local), Type::Int(_)))
+    test_locals(test).all(|local| matches!(frame.type_of(local), Type::Int(_)))
 }

@@ -197,9 +197,11 @@ impl<'p> Machine<'_, 'p> {
     /// Whether a write of the first cell may change the second.
     fn overlaps(&self, state: &State, (written, ty): (Cell, &Type), other: Cell) -> bool {
         let is_same_object = || self.may_alias(state, written.base, other.base);
-        let types_agree = || match (ty, self.terms.cell_type(other)) {
-            (Type::Int(_), Type::Ref(_)) | (Type::Ref(_), Type::Int(_)) => false,
-            _ => true,
+        let types_agree = || {
+            !matches!(
+                (ty, self.terms.cell_type(other)),
+                (Type::Int(_), Type::Ref(_)) | (Type::Ref(_), Type::Int(_))
+            )
         };
         match (written.key, other.key) {
             (_, Key::Query(..)) => {
@@ -221,7 +223,7 @@ impl<'p> Machine<'_, 'p> {
             Key::Lent(_) => !is_parameter,
             Key::Captured(_) | Key::Target => true,
             key => {
-                !self.terms.is_contract(key) && !(is_parameter && state.owned.contains(&cell.base))
+                !(self.terms.is_contract(key) || (is_parameter && state.owned.contains(&cell.base)))
             }
         }
     }
@@ -233,7 +235,7 @@ impl<'p> Machine<'_, 'p> {
             _ if state.owned.contains(&one) || state.owned.contains(&other) => false,
             (Source::Root, _) | (_, Source::Root | Source::New(_)) => false,
             _ if self.effort.is_counted && self.are_named_apart(one, other) => {
-                self.assume_that(Assumption::FieldsAreDistinct);
+                self.assume_that(Assumption::ObjectsAreDistinct);
                 false
             }
             _ => true,

@@ -37,7 +37,8 @@ const SEARCH_STEPS_PER_STEP: usize = 3;
 const STEPS_WHEN_BLOCKED: usize = 400;
 const MAX_WATCHED: usize = 12;
 const NARROW_CALLEES: usize = 12;
-const NARROW_STEPS: usize = 10;
+const PATIENCE: usize = 3;
+const NARROW_PATIENCE: usize = 7;
 
 /// How hard one attempt at a proof tries.
 #[derive(Clone, Copy)]
@@ -270,12 +271,20 @@ impl<'a, 'p> Machine<'a, 'p> {
         // Few proofs get past outside code that has reached a watched cell.
         let is_blocked =
             self.culprit.is_some() && self.effort.is_careful && spent > STEPS_WHEN_BLOCKED;
-        let is_over = spent > self.effort.n_steps
-            && (spent > NARROW_STEPS * self.effort.n_steps || !self.is_narrow());
+        let is_over = spent > self.effort.n_steps && spent > self.effort.n_steps * self.patience();
         if is_over || is_blocked || self.is_hopeless {
             Err(Exhausted)
         } else {
             Ok(())
+        }
+    }
+
+    /// An attempt that sees a watched cell move, and no outside code reach one, gets more steps.
+    fn patience(&self) -> usize {
+        match self.effort.explores() && self.has_moved_watched && self.culprit.is_none() {
+            true if self.is_narrow() => NARROW_PATIENCE,
+            true => PATIENCE,
+            false => 1,
         }
     }
 

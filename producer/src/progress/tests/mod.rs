@@ -5,7 +5,7 @@ mod generated;
 mod soundness;
 
 use prg_frontend::{CSharpProgram, Sources};
-use prg_schema::certificate::Head;
+use prg_schema::certificate::{Head, Outcome};
 use prg_schema::report::SkipReason;
 
 use super::{Assumption, Obstacle, Proof, Prover};
@@ -196,9 +196,7 @@ fn a_callee_is_summarised_for_each_outcome() {
             "int at; void M(byte[] s) {{ while (at < s.Length) if (!Take(s)) break; }} bool Take(byte[] s) {{ {body} }}"
         );
         let summaries = first(&members).unwrap().summaries;
-        let returning = summaries
-            .iter()
-            .filter(|it| it.outcome != prg_schema::certificate::Outcome::Throws);
+        let returning = summaries.iter().filter(|it| it.outcome != Outcome::Throws);
         let found: Vec<String> = returning
             .map(|it| format!("{:?} {}", it.outcome, it.advance))
             .collect();
