@@ -5,7 +5,7 @@ use prg_schema::report::SkipReason;
 use smallvec::SmallVec;
 use tree_sitter::{Node, TreeCursor};
 
-use super::{Census, ChainedCall, Function, FunctionBody, Parameter, Tree, with_stack};
+use super::{Census, ChainedCall, ExprKind, Function, FunctionBody, Parameter, Tree, with_stack};
 use crate::catalogue::conventions::{Access, OutsideMember};
 use crate::symbols::RefKind;
 use crate::syntax::{Body, TextRange};
@@ -228,7 +228,7 @@ impl<'a, 't> Reader<'a, 't> {
                 }
             }
         }
-        let body = self.synthetic(super::ExprKind::Anonymous(clauses), node);
+        let body = self.synthetic(ExprKind::Anonymous(clauses), node);
         Box::new(self.close_function(node, None, Some(FunctionBody::Expression(body))))
     }
 

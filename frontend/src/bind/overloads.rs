@@ -231,7 +231,14 @@ impl Binder<'_> {
         hiding.dedup();
         applicable.retain(|binding| {
             let Some(own) = owner(binding) else {
-                return true;
+                // It overrides a method of an outside class, which every analysed one derives from.
+                let is_override = candidates[binding.candidate]
+                    .found
+                    .is_some_and(|found| self.symbols.member(found.member).is(Modifiers::OVERRIDE));
+                return !is_override
+                    || hiding
+                        .iter()
+                        .all(|&other| self.symbols.definition(other).is_catalogue);
             };
             !hiding
                 .iter()

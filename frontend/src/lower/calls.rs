@@ -1,13 +1,13 @@
 //! Lowers the use of a declared method or accessor: to a call, a dispatch, a cell or outside code.
 
-use prg_schema::facts::{Effect, Exit, Local, Name, Op, Operand, Type};
+use prg_schema::facts::{Effect, Exit, IntType, Local, Name, Op, Operand, Type};
 use prg_schema::source::MarkKind;
 
 use super::arguments::{Content, Passed, Settled};
 use super::graph::Wording;
 use super::invocations::Usage;
 use super::outside::OutsideCall;
-use super::places::Target;
+use super::places::{FieldTarget, Target};
 use super::values::{Repr, Sharing, Value};
 use super::{Lowerer, Synthesized};
 use crate::bind::{Binding, Dispatch};
@@ -64,6 +64,16 @@ impl<'a> Lowerer<'a> {
                 && self.binder.kind(&receiver.ty) == Some(TypeKind::Interface);
             match analysed {
                 Some(class) if definition.kind == TypeKind::Interface && !is_contract => class,
+                // Through an abstract class, as through the model itself, the contract stands for all.
+                Some(class)
+                    if !self.binder.is_concrete(class)
+                        && self
+                            .this
+                            .as_ref()
+                            .is_none_or(|this| this.repr != receiver.repr) =>
+                {
+                    return self.direct_route(id, part);
+                }
                 // The real member would call the class's overrides.
                 Some(_)
                     if definition.kind == TypeKind::Class
@@ -239,7 +249,7 @@ impl<'a> Lowerer<'a> {
             match (&*attribute.name, value.as_local()) {
                 ("DoesNotReturn", _) => self.graph.stop(Exit::Halt),
                 ("NonNegative", Some(local)) if self.binder.is_catalogue(id) => {
-                    self.graph.locals[local as usize] = Type::Int(prg_schema::facts::IntType::U31);
+                    self.graph.locals[local as usize] = Type::Int(IntType::U31);
                 }
                 _ => {}
             }
@@ -454,7 +464,7 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn typed_cell(&self, member: MemberId, object: Option<Value>, ty: Ty) -> Target<'a> {
-        Target::Field(super::places::FieldTarget {
+        Target::Field(FieldTarget {
             object,
             name: self.symbols.member_handle(member),
             ty,

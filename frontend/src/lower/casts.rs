@@ -5,10 +5,11 @@ use prg_schema::facts::{Effect, IntType, Local, Op, Operand, Relation, Test, Typ
 use super::Lowerer;
 use super::arguments::Passed;
 use super::invocations::Usage;
-use super::values::{INVALID_OPERATION, OVERFLOW, Repr, Sharing, Value, is_true, wrap};
+use super::values::{INVALID_OPERATION, OVERFLOW, Repr, Sharing, Value, is_true, not_null, wrap};
 use crate::ast::Expr;
 use crate::bind::{BOOL, Conversion, INT, OBJECT, STRING, is_open};
 use crate::symbols::{Primitive, Ty};
+use crate::syntax::TypeKind;
 
 impl<'a> Lowerer<'a> {
     /// Converts implicitly.
@@ -96,7 +97,7 @@ impl<'a> Lowerer<'a> {
             (_, Ty::Nullable(inner)) => self.conversion(value, inner, is_cast).typed(to.clone()),
             (Ty::Nullable(_), _) if self.symbols.is_value_type(to) == Some(true) => {
                 let value = self.materialize(value);
-                let test = super::values::not_null(self.operand(&value));
+                let test = not_null(self.operand(&value));
                 self.require(test, INVALID_OPERATION);
                 let value = self.unwrapped(value);
                 self.conversion(value, to, is_cast)
@@ -104,11 +105,11 @@ impl<'a> Lowerer<'a> {
             (from, _) if is_real(to) || (is_real(from) && *to != OBJECT) => {
                 Value::unmodelled("a real number or pointer", to.clone())
             }
-            _ if self.binder.int_type(to).is_some() => self.to_integer(value, to, is_cast),
+            _ if self.binder.int_type(to).is_some() => self.convert_to_integer(value, to, is_cast),
             (Ty::Tuple(from), Ty::Tuple(items)) if from.len() == items.len() => {
                 self.convert_tuple(value, items)
             }
-            _ => self.to_reference(value, to, is_cast),
+            _ => self.convert_to_reference(value, to, is_cast),
         }
     }
 
@@ -133,7 +134,7 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    fn to_integer(&mut self, mut value: Value, to: &Ty, is_cast: bool) -> Value {
+    fn convert_to_integer(&mut self, mut value: Value, to: &Ty, is_cast: bool) -> Value {
         let (Some(int), Repr::Operand(operand)) = (self.binder.int_type(to), value.repr.clone())
         else {
             return Value::unmodelled("a number", to.clone());
@@ -185,7 +186,7 @@ impl<'a> Lowerer<'a> {
         self.compute(to.clone(), |local| Op::Convert(local, operand))
     }
 
-    fn to_reference(&mut self, value: Value, to: &Ty, is_cast: bool) -> Value {
+    fn convert_to_reference(&mut self, value: Value, to: &Ty, is_cast: bool) -> Value {
         let is_integer =
             value.as_constant().is_some() || matches!(self.held_as(&value), Some(Type::Int(_)));
         let wanted = self.binder.fact_type(to);
@@ -194,7 +195,7 @@ impl<'a> Lowerer<'a> {
             // What turns one of these into the other is an operator that did not resolve.
             (Some(Type::Ref(_)) | None, Type::Ref(_)) => {
                 (self.binder.is_struct(to)
-                    && self.binder.kind(&value.ty) != Some(crate::syntax::TypeKind::Interface))
+                    && self.binder.kind(&value.ty) != Some(TypeKind::Interface))
                     || (*to == STRING && self.binder.is_analysed(&value.ty))
             }
             _ => false,

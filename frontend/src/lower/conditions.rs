@@ -4,6 +4,7 @@ use prg_schema::facts::{BlockId, Exit, Op, Operand, Test, Type};
 use prg_schema::source::MarkKind;
 
 use super::Lowerer;
+use super::comparisons::relate;
 use super::graph::Wording;
 use super::measures::{Condition, DraftTest};
 use super::patterns::Subject;
@@ -85,7 +86,7 @@ impl<'a> Lowerer<'a> {
             ExprKind::Binary(operator, left, right) if operator.is_comparison() => {
                 let (a, b) = self.operands(left, right);
                 let plain = |value: &Value| value.as_local().map_or(Operand::Null, Operand::Local);
-                let written = super::operators::relate(*operator, plain(&a), plain(&b));
+                let written = relate(*operator, plain(&a), plain(&b));
                 let result = self.comparison(*operator, a, b);
                 let operands = match operator {
                     Operator::Greater | Operator::GreaterOrEqual => [right, left],

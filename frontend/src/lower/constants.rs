@@ -135,7 +135,15 @@ impl<'a> Lowerer<'a> {
             return self.evaluate(id, range, ty);
         }
         let is_closed = match member.kind {
-            MemberKind::Field => member.is(Modifiers::READONLY) || member.is(Modifiers::PRIVATE),
+            MemberKind::Field => {
+                // A part of the type may be generated during the build.
+                let is_whole = !self
+                    .symbols
+                    .definition(owner)
+                    .modifiers
+                    .has(Modifiers::PARTIAL);
+                member.is(Modifiers::READONLY) || (member.is(Modifiers::PRIVATE) && is_whole)
+            }
             _ => {
                 member.kind == MemberKind::Property
                     && member.parts().count() == 1

@@ -1,10 +1,11 @@
 //! Lowers an expression to its value, by handing each kind to the part that knows it.
 
-use prg_schema::facts::{Effect, Op};
+use prg_schema::facts::{Effect, Op, Operand};
 
 use super::Lowerer;
+use super::comparisons::relate;
 use super::invocations::Usage;
-use super::values::{Repr, Value};
+use super::values::{Repr, Sharing, Value};
 use crate::ast::{Expr, ExprKind, Function, Operator, with_stack};
 use crate::bind::{INT, STRING};
 use crate::symbols::{Primitive, Ty};
@@ -118,6 +119,7 @@ impl<'a> Lowerer<'a> {
                     self.resolve_type("System.Type"),
                 )
                 .non_null()
+                .shared(Sharing::Stored)
             }
             ExprKind::Range(start, end) => {
                 start
@@ -182,10 +184,10 @@ impl<'a> Lowerer<'a> {
         let name = format!("sizeof({})", self.symbols.display(&ty));
         let size = self.outside(Effect::Query, &name, Vec::new(), INT);
         let operand = self.operand(&size);
-        self.emit(Op::Assume(super::operators::relate(
+        self.emit(Op::Assume(relate(
             Operator::Greater,
             operand,
-            prg_schema::facts::Operand::Int(0),
+            Operand::Int(0),
         )));
         size
     }

@@ -1,15 +1,15 @@
 //! Lowers element accesses, with indices from the end and ranges.
 
-use prg_schema::facts::{Effect, Op, Operand, Place, Relation, Test};
+use prg_schema::facts::{Effect, Local, Op, Operand, Place, Relation, Test};
 
 use super::Lowerer;
-use super::arguments::Passed;
+use super::arguments::{Content, Passed};
 use super::invocations::Usage;
 use super::places::{OutsideTarget, Target};
 use super::values::{INDEX_OUT_OF_RANGE, Value};
 use crate::ast::{Argument, Expr, ExprKind, Operator, UnaryOperator};
 use crate::bind::{INT, Resolution, STRING, is_open};
-use crate::symbols::Ty;
+use crate::symbols::{Found, Ty};
 use crate::syntax::TextRange;
 
 const INDEXER: &str = "this[]";
@@ -64,7 +64,7 @@ impl<'a> Lowerer<'a> {
 
     /// Whether `^` and `..` mean for this type what they mean for an array.
     fn is_countable(&self, ty: &Ty) -> bool {
-        let takes_own = |found: &crate::symbols::Found| {
+        let takes_own = |found: &Found| {
             let mut parameters = self.symbols.signature(found.member).parameters.iter();
             parameters.any(|parameter| {
                 matches!(
@@ -177,7 +177,7 @@ impl<'a> Lowerer<'a> {
                     ty = receiver.ty.arguments().get(1).cloned().unwrap_or(ty);
                 } else if let [
                     Passed {
-                        content: super::arguments::Content::Value(Value { ty: INT, .. }),
+                        content: Content::Value(Value { ty: INT, .. }),
                         ..
                     },
                 ] = arguments[..]
@@ -254,6 +254,6 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-pub(super) fn dimension_place(array: prg_schema::facts::Local, dimension: usize) -> Place {
+pub(super) fn dimension_place(array: Local, dimension: usize) -> Place {
     Place::Field(array, format!("System.Array.GetLength({dimension})").into())
 }

@@ -1,18 +1,16 @@
 //! Finds what an invocation calls: a method, an extension, a local function or a delegate.
 
-use prg_schema::facts::{Effect, Op, Relation, Test};
-use prg_schema::source::MarkKind;
+use prg_schema::facts::{Effect, Relation, Test};
 
 use super::Lowerer;
 use super::arguments::{Content, Passed};
-use super::graph::Wording;
 use super::names::Meaning;
 use super::outside::OutsideCall;
 use super::places::Target;
-use super::scopes::{Binding, FunctionId, LocalCall};
+use super::scopes::Binding;
 use super::values::{Repr, Value};
 use crate::ast::{Argument, Expr, ExprKind, Operator, SimpleName};
-use crate::bind::{Candidate, Conversion, Resolution, STRING, is_open};
+use crate::bind::{Conversion, Resolution, STRING, is_open};
 use crate::catalogue::conventions::{Access, OutsideMember};
 use crate::symbols::{Found, Ty};
 use crate::syntax::{MemberKind, Modifiers, TextRange};
@@ -74,7 +72,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn is_method(&self, found: &Found) -> bool {
+    pub(super) fn is_method(&self, found: &Found) -> bool {
         self.symbols.member(found.member).kind == MemberKind::Method
     }
 
@@ -209,7 +207,10 @@ impl<'a> Lowerer<'a> {
             !self.symbols.member(found.member).is(Modifiers::VIRTUAL)
                 && self.symbols.member(found.member).is(Modifiers::STATIC)
         });
-        let arguments = self.arguments(arguments);
+        let mut arguments = self.arguments(arguments);
+        if self.binder.library_name(&ty) == Some("Math") && matches!(name.text, "Min" | "Max") {
+            self.guess_like_each_other(&mut arguments);
+        }
         self.call_one_of(&members, None, arguments, usage)
             .unwrap_or_else(|unbound| {
                 self.call_unbound(&ty, name.text, &members, None, unbound, usage)
@@ -381,78 +382,6 @@ impl<'a> Lowerer<'a> {
         Ok(self.call_bound(found, receiver, arguments, &binding, usage))
     }
 
-    fn call_extension(
-        &mut self,
-        receiver: &Value,
-        written: Option<&'a Expr<'a>>,
-        name: &str,
-        mut arguments: Vec<Passed<'a>>,
-        usage: Usage<'_>,
-    ) -> Result<Target<'a>, Unbound<'a>> {
-        let scopes = self
-            .within()
-            .map(|within| self.symbols.extensions(name, within))
-            .unwrap_or_default();
-        arguments.insert(0, Passed::value(receiver.clone()));
-        let mut is_ambiguous = false;
-        for scope in scopes {
-            let members = scope.into_iter().map(|member| Found {
-                member,
-                owner: self.symbols.self_type(self.symbols.owner(member)),
-            });
-            let members: Vec<Found> = members.filter(|found| self.is_method(found)).collect();
-            let first_kind = |found: &Found| {
-                self.symbols
-                    .signature(found.member)
-                    .parameters
-                    .first()
-                    .map(|first| first.ref_kind)
-            };
-            let is_by_reference = !members.is_empty()
-                && members
-                    .iter()
-                    .all(|found| first_kind(found) == Some(crate::symbols::RefKind::Ref));
-            arguments[0] = match written.filter(|written| is_by_reference && is_path(written)) {
-                Some(written) => Passed {
-                    name: None,
-                    ref_kind: crate::symbols::RefKind::Ref,
-                    content: Content::Place(self.target(written)),
-                },
-                None => Passed::value(receiver.clone()),
-            };
-            let binding = match self.resolve(&members, &arguments, usage.type_arguments) {
-                Resolution::Bound(binding) => binding,
-                Resolution::NoneApplies => continue,
-                Resolution::Ambiguous => {
-                    is_ambiguous = true;
-                    break;
-                }
-            };
-            // An instance method that is not in the sources would come first.
-            let found = &members[binding.candidate];
-            let is_sure = binding.conversions[0] > Conversion::Maybe
-                && (self.binder.is_complete(&receiver.ty)
-                    || (self.within() != Some(found.member)
-                        && (binding.fit() > Conversion::Maybe
-                            || !is_open(&receiver.ty)
-                                && self.lookup_member(&receiver.ty, name).is_empty())));
-            if is_sure {
-                return Ok(self.call_bound(found, None, arguments, &binding, usage));
-            }
-            is_ambiguous = self.binder.is_analysed(&found.owner);
-            break;
-        }
-        let first = arguments.remove(0);
-        if let Content::Place(_) = first.content {
-            arguments.push(first);
-        }
-        Err(Unbound {
-            arguments,
-            is_ambiguous,
-            range: usage.range,
-        })
-    }
-
     /// A call whose target is not known is outside code. If it is one of several that the sources
     /// declare, its name is no reason to think that it writes nothing.
     fn call_unbound(
@@ -491,8 +420,14 @@ impl<'a> Lowerer<'a> {
                 Effect::Query | Effect::Pure
             )
         };
-        let effect = (unbound.is_ambiguous && members.iter().any(is_analysed) && is_harmless())
-            .then_some(Effect::Call);
+        // A static method is handed none of the fields that it shares with its caller.
+        let shares_statics = |found: &Found| receiver.is_none() && found.owner == self.own_type();
+        let effect = match unbound.is_ambiguous && members.iter().any(is_analysed) {
+            true if members.iter().any(shares_statics) => Some(Effect::Anything),
+            true if is_harmless() => Some(Effect::Call),
+            false if name == "GetType" && receiver.is_some() => Some(Effect::Query),
+            _ => None,
+        };
         let call = OutsideCall {
             owner,
             name,
@@ -501,94 +436,6 @@ impl<'a> Lowerer<'a> {
             result,
         };
         Target::Value(self.call_undeclared(call, unbound.range, receiver, unbound.arguments))
-    }
-
-    fn invoke_delegate(
-        &mut self,
-        delegate: &Value,
-        name: &str,
-        mut arguments: Vec<Passed<'a>>,
-    ) -> Target<'a> {
-        let ty = &delegate.ty;
-        let members = self.lookup_member(ty, "Invoke");
-        let result = match self.resolve(&members, &arguments, &[]) {
-            Resolution::Bound(binding) => {
-                arguments = self.typed_arguments(arguments, &binding);
-                self.member_type(&members[binding.candidate])
-            }
-            _ => match (self.binder.library_name(ty), ty.arguments().last()) {
-                (Some("Func"), Some(result)) => result.clone(),
-                (Some("Action"), _) => Ty::Void,
-                _ => Ty::Unknown,
-            },
-        };
-        let call = OutsideCall {
-            owner: "",
-            name,
-            access: Access::Invoke,
-            effect: Some(Effect::Anything),
-            result,
-        };
-        Target::Value(self.call_outside(call, None, arguments))
-    }
-
-    fn call_local(
-        &mut self,
-        function: FunctionId,
-        arguments: &'a [Argument<'a>],
-        usage: Usage<'_>,
-    ) -> Target<'a> {
-        let (syntax, signature) = (
-            self.scopes.functions[function].syntax,
-            self.scopes.functions[function].signature.clone(),
-        );
-        let arguments = self.arguments(arguments);
-        let resolution = self.binder.resolve(
-            &[Candidate {
-                found: None,
-                signature: &signature,
-            }],
-            &self.shapes(&arguments),
-            &[],
-        );
-        let runs_now =
-            !syntax.is_iterator && self.runs_now(&signature.result, syntax.is_async, usage);
-        let (Resolution::Bound(binding), true) = (resolution, runs_now) else {
-            let (name, result) = (syntax.name.unwrap_or_default(), signature.result.clone());
-            let call = OutsideCall {
-                owner: "",
-                name,
-                access: Access::Invoke,
-                effect: Some(Effect::Anything),
-                result,
-            };
-            return Target::Value(self.call_outside(call, None, arguments));
-        };
-        let values = self.bound_arguments(&signature, None, &binding, arguments);
-        let operands = self
-            .this
-            .clone()
-            .iter()
-            .chain(&values)
-            .map(|value| self.operand(value))
-            .collect();
-        let (before, block) = (self.graph.current, self.graph.split());
-        self.local_calls.push(LocalCall {
-            function,
-            before,
-            block,
-        });
-        if let Some(range) = usage.range {
-            self.graph
-                .mark(MarkKind::Call, range, Wording::Other(syntax.name_range));
-        }
-        let handle = self.function_handle(function);
-        self.call_result(
-            &signature.result,
-            signature.result.clone(),
-            syntax.returns_address(),
-            |result| Op::Call(result, handle, operands),
-        )
     }
 
     pub(super) fn dispose(&mut self, resource: Value, is_async: bool) {
@@ -618,12 +465,4 @@ impl<'a> Lowerer<'a> {
             self.wait_for(task);
         }
     }
-}
-
-/// Whether it is only names and dots, so that finding it again does no harm.
-fn is_path(mut expression: &Expr<'_>) -> bool {
-    while let ExprKind::Member(owner, _) = &expression.kind {
-        expression = owner;
-    }
-    matches!(expression.kind, ExprKind::Name(_) | ExprKind::This)
 }

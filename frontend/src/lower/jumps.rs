@@ -14,6 +14,7 @@ use super::switches::CaseKey;
 use super::values::{Value, is_true};
 use super::{Lowerer, Returns};
 use crate::ast::{Catch, Expr, ExprKind, Stmt, StmtKind};
+use crate::bind::BOOL;
 use crate::symbols::Ty;
 use crate::syntax::TextRange;
 
@@ -322,9 +323,7 @@ impl<'a> Lowerer<'a> {
         let ty = catch.ty.map_or(Ty::Unknown, |ty| self.resolve_type(ty));
         if catch.ty.is_some() && self.binder.library_name(&ty) != Some("Exception") {
             let class = self.binder.class_name(&ty);
-            let is_match = self.compute(crate::bind::BOOL, |local| {
-                Op::Is(local, Operand::Local(caught), class)
-            });
+            let is_match = self.compute(BOOL, |local| Op::Is(local, Operand::Local(caught), class));
             let is_match = self.operand(&is_match);
             self.guard(is_true(is_match), next);
         }

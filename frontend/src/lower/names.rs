@@ -3,12 +3,14 @@
 use prg_schema::facts::{Effect, Op, Place, Test};
 
 use super::Lowerer;
+use super::calls::Accessor;
 use super::invocations::Usage;
 use super::places::{FieldTarget, OutsideTarget, Target};
 use super::scopes::Binding;
 use super::values::{INVALID_OPERATION, Repr, Value, not_null};
 use crate::ast::{Expr, ExprKind, SimpleName, UnaryOperator, with_stack};
 use crate::bind::{OBJECT, STRING, TUPLE, is_open};
+use crate::catalogue::conventions::{Access, OutsideMember};
 use crate::symbols::{Found, NamespaceId, NamespaceOrType, Ty};
 use crate::syntax::{MemberKind, Modifiers, Part};
 
@@ -175,16 +177,20 @@ impl<'a> Lowerer<'a> {
             Some(Binding::Function(_)) => return Meaning::Place(method_group()),
             _ => {}
         }
-        if text == "field" && self.symbols.member(code.member).kind == MemberKind::Property {
+        let members = self.enclosing_members(text, |found| {
+            !is_generic || self.symbols.member(found.member).arity > 0
+        });
+        // Before it became a keyword, `field` was a common name for a field.
+        if text == "field"
+            && members.is_empty()
+            && self.symbols.member(code.member).kind == MemberKind::Property
+        {
             let found = Found {
                 member: code.member,
                 owner: self.symbols.self_type(self.symbols.owner(code.member)),
             };
             return Meaning::Place(self.cell(&found, self.this.clone()));
         }
-        let members = self.enclosing_members(text, |found| {
-            !is_generic || self.symbols.member(found.member).arity > 0
-        });
         if (members.is_empty() || code.part == Part::Initializer)
             && let Some(parameter) = self.primary_parameter(text)
         {
@@ -268,16 +274,31 @@ impl<'a> Lowerer<'a> {
                 == 1
             && self.scopes.lookup(written).is_none();
         let names_type = has_no_object
-            || if members.is_empty() {
-                is_nested_type()
-            } else {
-                members.iter().all(is_static)
+            || match &members[..] {
+                [] => {
+                    is_nested_type()
+                        || (!self.binder.is_complete(&ty)
+                            && self.is_likelier_a_type(target, written, name))
+                }
+                members => members.iter().all(is_static),
             };
         if names_type {
             Meaning::Type(ty)
         } else {
             meaning
         }
+    }
+
+    /// Decides `Colour.Red` in a type with a property `Colour Colour`, where `Red` did not resolve.
+    /// No getter is called on a guess that could make it look recursive.
+    fn is_likelier_a_type(&self, target: &Target<'a>, written: &str, name: &str) -> bool {
+        let Target::Accessor(Accessor { found, .. }) = target else {
+            return false;
+        };
+        let is_in_itself = self
+            .within()
+            .is_some_and(|within| self.symbols.name(within) == written);
+        is_in_itself || (!self.binder.has_cell(found.member) && !self.is_stateful(written, name))
     }
 
     fn member_access(
@@ -430,6 +451,11 @@ impl<'a> Lowerer<'a> {
         let receiver = receiver.filter(|_| !member.is(Modifiers::STATIC));
         match member.kind {
             _ if member.is(Modifiers::CONST) => Target::Value(self.constant(found.member)),
+            MemberKind::Field | MemberKind::Property
+                if receiver.is_none() && !member.is(Modifiers::STATIC) =>
+            {
+                Target::Value(self.unsupported("use of a member without its object"))
+            }
             MemberKind::Field if member.is(Modifiers::FIXED) => Target::Value(Value::unmodelled(
                 "a pointer",
                 Ty::Pointer(self.member_type(found).into()),
@@ -465,7 +491,6 @@ impl<'a> Lowerer<'a> {
     /// Whether `owner.name`, which nothing declares, may be state and not a constant. It is if the
     /// name says so, or if this file does anything to `owner` that could change it.
     pub(super) fn is_stateful(&self, owner: &str, name: &str) -> bool {
-        use crate::catalogue::conventions::{Access, OutsideMember};
         let effect = |name| {
             OutsideMember {
                 owner,

@@ -3,22 +3,17 @@
 use prg_schema::facts::{BinaryOp, Effect, IntType, Op, Operand, Relation, Test, Type};
 
 use super::Lowerer;
-use super::arguments::Passed;
+use super::arguments::{Content, Passed};
+use super::comparisons::Compared;
 use super::invocations::Usage;
-use super::values::{Repr, Sharing, Value, always, is_true, negate, wrap};
+use super::values::{Repr, Value, is_true, negate, wrap};
 use crate::ast::{Expr, Operator, UnaryOperator};
 use crate::bind::{BOOL, INT, STRING, int_type, is_open, promote};
-use crate::symbols::{Primitive, Ty};
+use crate::symbols::{Found, Primitive, Ty};
 use crate::syntax::{MemberKind, Modifiers};
 
 /// Longer constant strings are not joined, so that a chain of `+` takes linear time.
 const MAX_FOLDED_TEXT: usize = 4096;
-
-pub(super) enum Compared {
-    Test(Test),
-    /// What an operator of the analysed code gave.
-    Value(Value),
-}
 
 impl<'a> Lowerer<'a> {
     pub(super) fn unary(&mut self, operator: UnaryOperator, operand: &'a Expr<'a>) -> Value {
@@ -59,7 +54,11 @@ impl<'a> Lowerer<'a> {
             .numeric(&value)
             .filter(|&primitive| int_type(primitive).is_some())
         else {
-            return self.opaque_result("a unary operator", &[value.clone()], value.ty);
+            return self.opaque_result(
+                "a unary operator",
+                std::slice::from_ref(&value),
+                value.ty.clone(),
+            );
         };
         let promoted = match (
             promote((primitive, None), (Primitive::Int, Some(0))),
@@ -112,9 +111,7 @@ impl<'a> Lowerer<'a> {
                 }
             }
         }
-        let is_checked = |found: &crate::symbols::Found| {
-            self.symbols.member(found.member).is(Modifiers::CHECKED)
-        };
+        let is_checked = |found: &Found| self.symbols.member(found.member).is(Modifiers::CHECKED);
         let wants_checked = self.is_checked && members.iter().any(is_checked);
         members.retain(|found| is_checked(found) == wants_checked);
         if members.is_empty() {
@@ -135,7 +132,12 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The result of an operator that is not modelled. One of the analysed code may write its operands.
-    fn opaque_result(&mut self, what: &'static str, operands: &[Value], ty: Ty) -> Value {
+    pub(super) fn opaque_result(
+        &mut self,
+        what: &'static str,
+        operands: &[Value],
+        ty: Ty,
+    ) -> Value {
         let analysed = operands.iter().filter(|operand| {
             self.binder.is_analysed(&operand.ty) && self.binder.is_mutable(&operand.ty)
         });
@@ -173,7 +175,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The primitive that arithmetic sees: that of an enum, or the guess for an unresolved value.
-    fn numeric(&self, value: &Value) -> Option<Primitive> {
+    pub(super) fn numeric(&self, value: &Value) -> Option<Primitive> {
         match (&value.ty, self.held_as(value)) {
             (Ty::Unknown, Some(Type::Int(int))) => Some(match int {
                 IntType::Bool => Primitive::Bool,
@@ -188,8 +190,29 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// Gives two arguments the types that they would have as the operands of a comparison.
+    pub(super) fn guess_like_each_other(&mut self, arguments: &mut [Passed<'a>]) {
+        if let [
+            Passed {
+                content: Content::Value(a),
+                ..
+            },
+            Passed {
+                content: Content::Value(b),
+                ..
+            },
+        ] = arguments
+        {
+            *a = self.like(a.clone(), b);
+            *b = self.like(b.clone(), a);
+            for value in [a, b].into_iter().filter(|value| value.ty == Ty::Unknown) {
+                value.ty = self.numeric(value).map_or(Ty::Unknown, Ty::Primitive);
+            }
+        }
+    }
+
     /// Makes an operand a number, if the other is one and its own type allows that.
-    fn like(&mut self, value: Value, other: &Value) -> Value {
+    pub(super) fn like(&mut self, value: Value, other: &Value) -> Value {
         let (None, Some(primitive)) = (self.numeric(&value), self.numeric(other)) else {
             return value;
         };
@@ -251,12 +274,12 @@ impl<'a> Lowerer<'a> {
                     )
                 };
             }
-            // `bool?` has a logic of three values.
+
             _ if [&left, &right]
                 .iter()
                 .any(|value| value.ty == Ty::Nullable(BOOL.into())) =>
             {
-                return Value::unmodelled("a nullable condition", Ty::Nullable(BOOL.into()));
+                return self.three_valued(operator, left, right);
             }
             _ if is_nullable(&left) || is_nullable(&right) => {
                 return self.lifted(vec![left, right], |lowerer, mut values| {
@@ -295,6 +318,30 @@ impl<'a> Lowerer<'a> {
         } else {
             result
         }
+    }
+
+    /// `&`, `|` or `^` of `bool?`, where one operand can decide although the other is null.
+    fn three_valued(&mut self, operator: Operator, left: Value, right: Value) -> Value {
+        let (ty, decided) = (Ty::Nullable(BOOL.into()), self.graph.block());
+        let operands = [left, right].map(|value| {
+            let value = if value.ty == Ty::Unknown {
+                self.convert(value, &BOOL)
+            } else {
+                value
+            };
+            self.materialize(value)
+        });
+        let decisive = i128::from(operator == Operator::Or);
+        for value in operands.iter().filter(|_| operator != Operator::Xor) {
+            let test = Test(self.operand(value), Relation::Ne, Operand::Int(decisive));
+            self.guard(test, decided);
+        }
+        let plain = self.lifted(operands.into(), |lowerer, mut values| {
+            lowerer.binary(operator, values.remove(0), values.remove(0))
+        });
+        let plain = (self.graph.current, plain);
+        self.graph.enter(decided);
+        self.join(vec![plain, (decided, Value::constant(decisive, BOOL))], &ty)
     }
 
     fn result_type(&self, operator: Operator, left: &Value, right: &Value) -> Option<Ty> {
@@ -421,142 +468,6 @@ impl<'a> Lowerer<'a> {
         let exact = self.graph.local(Type::Int(IntType::I128));
         self.emit(Op::Binary(exact, op, left, right));
         self.narrowed(Value::local(exact, ty.clone()), &ty, true)
-    }
-
-    pub(super) fn as_test(&mut self, compared: Compared) -> Test {
-        match compared {
-            Compared::Test(test) => test,
-            Compared::Value(value) => self.value_test(value),
-        }
-    }
-
-    pub(super) fn comparison(&mut self, operator: Operator, left: Value, right: Value) -> Compared {
-        let left = if left.repr == Repr::Default {
-            self.default_value(&right.ty)
-        } else {
-            left
-        };
-        let right = if right.repr == Repr::Default {
-            self.default_value(&left.ty)
-        } else {
-            right
-        };
-        if let Some(result) = self.user_operator(operator.symbol(), &[left.clone(), right.clone()])
-        {
-            return Compared::Value(result);
-        }
-        let outcome =
-            |is_equal: bool| Compared::Test(always(is_equal == (operator == Operator::Equal)));
-        let inner = |value: &Value| match &value.ty {
-            Ty::Nullable(inner) => Some((**inner).clone()),
-            _ => None,
-        };
-        let is_text = |value: &Value| matches!(value.ty, STRING | Ty::Unknown);
-        match (&left.repr, &right.repr) {
-            (Repr::Text(a), Repr::Text(b)) => return outcome(a == b),
-            _ if left.is_null() || right.is_null() => {
-                if !operator.is_equality() || left.is_non_null || right.is_non_null {
-                    return Compared::Test(always(operator == Operator::NotEqual));
-                }
-                return Compared::Test(relate(operator, self.operand(&left), self.operand(&right)));
-            }
-            _ if is_text(&left) && is_text(&right) && (left.ty == STRING || right.ty == STRING) => {
-                let members = self.lookup_member(&STRING, operator.symbol());
-                let operands = [left, right].map(|text| Passed::value(self.convert(text, &STRING)));
-                return Compared::Value(
-                    match self.call_one_of(&members, None, operands.into(), Usage::IMPLICIT) {
-                        Ok(result) => self.read(&result),
-                        Err(_) => Value::unmodelled("a comparison", BOOL),
-                    },
-                );
-            }
-            _ if inner(&left).or(inner(&right)).is_some_and(|inner| {
-                !operator.is_equality() || self.binder.int_type(&inner).is_none()
-            }) =>
-            {
-                return self.lifted_comparison(operator, left, right);
-            }
-            _ => {}
-        }
-        let left = self.like(left, &right);
-        let right = self.like(right, &left);
-        let is_integer = |value: &Value| self.numeric(value).and_then(int_type).is_some();
-        let is_exact = match operator.is_equality() {
-            true => [&left, &right]
-                .into_iter()
-                .all(|value| is_integer(value) || self.has_identity(value)),
-            false => is_integer(&left) && is_integer(&right),
-        };
-        if is_exact {
-            return Compared::Test(relate(operator, self.operand(&left), self.operand(&right)));
-        }
-        let is_stable = |value: &Value| {
-            matches!(value.repr, Repr::Operand(_)) && (is_open(&value.ty) || is_integer(value))
-        };
-        Compared::Value(
-            if is_stable(&left) && is_stable(&right) && !operator.is_equality() {
-                let operands = vec![self.operand(&left), self.operand(&right)];
-                self.outside(
-                    Effect::Query,
-                    &format!("operator {}", operator.symbol()),
-                    operands,
-                    BOOL,
-                )
-            } else {
-                self.outside(Effect::Pure, "a comparison", Vec::new(), BOOL)
-            },
-        )
-    }
-
-    fn lifted_comparison(&mut self, operator: Operator, left: Value, right: Value) -> Compared {
-        if operator.is_equality() {
-            return Compared::Value(self.opaque_result("a comparison", &[left, right], BOOL));
-        }
-        Compared::Test(self.guarded_test(|lowerer, is_null| {
-            let (left, right) = (
-                lowerer.guard_not_null(left, is_null),
-                lowerer.guard_not_null(right, is_null),
-            );
-            let compared = lowerer.comparison(operator, left, right);
-            lowerer.as_test(compared)
-        }))
-    }
-
-    /// Whether `==` on it compares what the facts hold: a reference, or an integer in disguise.
-    fn has_identity(&self, value: &Value) -> bool {
-        match &value.ty {
-            _ if !matches!(value.repr, Repr::Operand(_)) => false,
-            Ty::Primitive(primitive) => matches!(primitive, Primitive::Object | Primitive::String),
-            Ty::Named(id, _) => {
-                let is_record = self
-                    .symbols
-                    .definition(*id)
-                    .modifiers
-                    .has(Modifiers::RECORD);
-                !is_record
-                    && !self.binder.is_struct(&value.ty)
-                    && !self.binder.is_delegate(&value.ty)
-            }
-            Ty::Tuple(_) | Ty::Pointer(_) => false,
-            // A new object of an outside type may equal another.
-            ty => {
-                !(is_open(ty)
-                    && value.is_non_null
-                    && value.sharing == Sharing::Fresh
-                    && value.as_local().is_some())
-            }
-        }
-    }
-}
-
-pub(super) fn relate(operator: Operator, left: Operand, right: Operand) -> Test {
-    match operator {
-        Operator::Less => Test(left, Relation::Lt, right),
-        Operator::LessOrEqual => Test(left, Relation::Le, right),
-        Operator::Greater => Test(right, Relation::Lt, left),
-        Operator::GreaterOrEqual => Test(right, Relation::Le, left),
-        Operator::NotEqual => Test(left, Relation::Ne, right),
-        _ => Test(left, Relation::Eq, right),
     }
 }
 

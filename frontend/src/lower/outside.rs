@@ -7,6 +7,7 @@ use prg_schema::program::ANY_CLASS;
 
 use super::Lowerer;
 use super::arguments::{Passed, Settled};
+use super::places::Target;
 use super::values::{Repr, Value, always, not_null};
 use crate::bind::{INT, is_open};
 use crate::catalogue::conventions::{Access, OutsideMember};
@@ -116,9 +117,9 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Stores into an `out` argument. One that `var` declares can still have its type told by its use.
-    fn store_from_outside(&mut self, target: &super::places::Target<'a>, value: Value) {
+    fn store_from_outside(&mut self, target: &Target<'a>, value: Value) {
         let source = value.as_local();
-        if let (Some(local), super::places::Target::Variable(_), Ty::Unknown) = (
+        if let (Some(local), Target::Variable(_), Ty::Unknown) = (
             self.store(target, value).as_local(),
             target,
             self.type_of(target),

@@ -1,15 +1,17 @@
 //! Lowers patterns and type tests.
 
-use prg_schema::facts::{BlockId, Effect, Exit, Op, Operand, Relation, Test};
+use prg_schema::facts::{BlockId, Effect, Exit, Op, Operand, Relation, Test, Type};
 
 use super::Lowerer;
+use super::comparisons::relate;
 use super::measures::DraftTest;
 use super::names::Meaning;
-use super::values::{Value, is_true};
+use super::scopes::Binding;
+use super::values::{Value, always, is_true, not_null};
 use crate::ast::{Expr, ObjectPattern, Operator, Pattern, with_stack};
-use crate::bind::{BOOL, Conversion, OBJECT, REFERENCE_ARRAY, STRING, is_open};
-use crate::symbols::Ty;
-use crate::syntax::TextRange;
+use crate::bind::{BOOL, Conversion, OBJECT, REFERENCE_ARRAY, STRING, Shape, TUPLE, is_open};
+use crate::symbols::{Found, Ty};
+use crate::syntax::{Modifiers, TextRange};
 
 /// What a pattern is matched against.
 pub(super) struct Subject {
@@ -84,7 +86,7 @@ impl<'a> Lowerer<'a> {
             .value
             .as_local()
             .map_or(Operand::Null, Operand::Local);
-        let test = super::operators::relate(operator, operand, Operand::Null);
+        let test = relate(operator, operand, Operand::Null);
         self.tests.push(DraftTest {
             block: self.graph.current,
             test,
@@ -98,6 +100,9 @@ impl<'a> Lowerer<'a> {
         // A bare name that did not resolve is more likely a type than a constant, unless integers are matched.
         let is_type_like =
             self.binder.int_type(&subject.value.ty).is_none() && subject.value.ty != STRING;
+        if let Some(ty) = is_type_like.then(|| self.type_named(constant)).flatten() {
+            return drop(self.type_pattern(subject, &ty, fail));
+        }
         let constant = match self.meaning(constant) {
             Meaning::Type(ty) => return drop(self.type_pattern(subject, &ty, fail)),
             Meaning::Outside(name) if is_type_like => {
@@ -114,6 +119,18 @@ impl<'a> Lowerer<'a> {
             return self.note_test(subject, Operator::Equal, test, fail);
         }
         self.compare_subject(subject, Operator::Equal, constant, fail);
+    }
+
+    /// The type that a name in a pattern means, although a member or variable has that name, too.
+    fn type_named(&self, name: &'a Expr<'a>) -> Option<Ty> {
+        let last = name.last_name()?;
+        let is_hidden_by = |found: &Found| !self.symbols.member(found.member).is(Modifiers::CONST);
+        let is_hidden = name.as_name().is_some()
+            && (matches!(self.scopes.lookup(last), Some(Binding::Variable(_)))
+                || !self.enclosing_members(last, is_hidden_by).is_empty());
+        let is_constant = matches!(self.scopes.lookup(last), Some(Binding::Constant(_)));
+        Some(self.resolve_type(name.range.of(self.text())))
+            .filter(|ty| !is_constant && (is_hidden || (name.as_name().is_none() && !is_open(ty))))
     }
 
     fn compare_subject(
@@ -154,13 +171,13 @@ impl<'a> Lowerer<'a> {
         let is_upcast = matches!(ty, Ty::Named(..) | &OBJECT)
             && self
                 .binder
-                .standard_conversion(&crate::bind::Shape::Typed(own.clone()), ty)
+                .standard_conversion(&Shape::Typed(own.clone()), ty)
                 >= Conversion::Implicit;
         if own == ty || is_upcast {
             return if self.may_be_null(value) {
-                super::values::not_null(operand)
+                not_null(operand)
             } else {
-                super::values::always(true)
+                always(true)
             };
         }
         if self.has_own_class(ty) {
@@ -170,7 +187,7 @@ impl<'a> Lowerer<'a> {
         }
         let name = format!("is {}", self.symbols.display(ty));
         self.guarded_test(|lowerer, fail| {
-            lowerer.guard(super::values::not_null(operand), fail);
+            lowerer.guard(not_null(operand), fail);
             let answer = lowerer.outside(Effect::Query, &name, vec![operand], BOOL);
             is_true(lowerer.operand(&answer))
         })
@@ -184,7 +201,7 @@ impl<'a> Lowerer<'a> {
         // A class is the same for all type arguments.
         let is_exact = is_in_catalogue || ty.arguments().is_empty();
         is_exact
-            && matches!(self.binder.fact_type(ty), prg_schema::facts::Type::Ref(class) if !matches!(&*class, REFERENCE_ARRAY | crate::bind::TUPLE))
+            && matches!(self.binder.fact_type(ty), Type::Ref(class) if !matches!(&*class, REFERENCE_ARRAY | TUPLE))
     }
 
     fn object_pattern(&mut self, subject: &Subject, pattern: &'a ObjectPattern<'a>, fail: BlockId) {
@@ -225,8 +242,7 @@ impl<'a> Lowerer<'a> {
         } else {
             Operator::Equal
         };
-        let test =
-            super::operators::relate(operator, self.operand(&length), self.operand(&n_fixed));
+        let test = relate(operator, self.operand(&length), self.operand(&n_fixed));
         self.note_test(subject, Operator::Equal, test, fail);
         for (position, item) in items.iter().enumerate() {
             let part = match item {

@@ -8,7 +8,7 @@ use super::calls::Accessor;
 use super::outside::OutsideCall;
 use super::scopes::VariableId;
 use super::values::{INDEX_OUT_OF_RANGE, Sharing, Value};
-use crate::ast::{Expr, ExprKind};
+use crate::ast::{Expr, ExprKind, with_stack};
 use crate::catalogue::conventions::Access;
 use crate::symbols::{MemberId, Ty};
 use crate::syntax::{MemberKind, Modifiers};
@@ -316,7 +316,7 @@ impl<'a> Lowerer<'a> {
                 for (block, arm) in blocks.into_iter().zip([yes, no]) {
                     self.graph.enter(block);
                     let address;
-                    (address, ty) = crate::ast::with_stack(|| self.address_of_expression(arm));
+                    (address, ty) = with_stack(|| self.address_of_expression(arm));
                     self.emit(Op::Move(result, address));
                     self.graph.close(Exit::Jump(end));
                 }

@@ -7,8 +7,8 @@ use std::rc::Rc;
 use prg_schema::facts::{BlockId, Local, Name, Op, Operand, Place, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Lowerer;
 use super::values::Value;
+use super::{Lowerer, NESTED_MARKER};
 use crate::ast::Function;
 use crate::symbols::{Parameter, Signature, Ty};
 
@@ -219,8 +219,7 @@ impl<'a> Lowerer<'a> {
             .unwrap_or_default();
         format!(
             "{code}{}{}",
-            super::NESTED_MARKER,
-            self.scopes.functions[function].suffix
+            NESTED_MARKER, self.scopes.functions[function].suffix
         )
         .into()
     }

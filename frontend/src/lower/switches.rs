@@ -9,7 +9,7 @@ use super::graph::Wording;
 use super::jumps::Enclosing;
 use super::measures::Condition;
 use super::patterns::Subject;
-use super::values::{Value, always};
+use super::values::{INVALID_OPERATION, Value, always};
 use crate::ast::{CaseLabel, Expr, ExprKind, Pattern, Section};
 use crate::symbols::Ty;
 use crate::syntax::TextRange;
@@ -118,7 +118,7 @@ impl<'a> Lowerer<'a> {
         }
         self.tests.truncate(first_test);
         // The real exception derives from this one.
-        self.require(always(false), super::values::INVALID_OPERATION);
+        self.require(always(false), INVALID_OPERATION);
         self.join(arms, wanted)
     }
 

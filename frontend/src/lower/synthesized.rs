@@ -4,8 +4,8 @@ use prg_schema::facts::{Effect, Exit, Name, Op, Operand, Origin, Place, Type};
 use prg_schema::program::Unit;
 
 use super::calls::Route;
-use super::values::{Value, is_true};
-use super::{Lowerer, Shared};
+use super::values::{Repr, Sharing, Value, is_true};
+use super::{Lowerer, Returns, Shared};
 use crate::bind::{BOOL, Dispatch};
 use crate::symbols::{CodeId, Symbols, Ty, TypeId};
 use crate::syntax::{Modifiers, Part};
@@ -145,7 +145,7 @@ impl Lowerer<'_> {
 
     /// A default that is not modelled leaves the cell unknown.
     fn store_default(&mut self, object: &Value, name: Name, ty: &Ty) {
-        if let super::values::Repr::Operand(operand) = self.default_value(ty).repr {
+        if let Repr::Operand(operand) = self.default_value(ty).repr {
             let object = self.in_local(object);
             self.emit(Op::Store(Place::Field(object, name), operand));
         }
@@ -193,7 +193,7 @@ impl Lowerer<'_> {
                 self.guard(is_true(is_instance), next);
             }
             let result = match self.returns {
-                super::Returns::Address => Some(self.graph.local(Type::Address)),
+                Returns::Address => Some(self.graph.local(Type::Address)),
                 _ => (ty != Ty::Void).then(|| self.temporary(&ty)),
             };
             let op = match (
@@ -219,7 +219,7 @@ impl Lowerer<'_> {
             self.emit(op);
             let result = result.map(|result| match is_cell {
                 true => self.owned_operand(
-                    Value::local(result, ty.clone()).shared(super::values::Sharing::Stored),
+                    Value::local(result, ty.clone()).shared(Sharing::Stored),
                     &ty,
                 ),
                 false => Operand::Local(result),

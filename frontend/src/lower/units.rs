@@ -5,10 +5,11 @@ use prg_schema::program::Unit;
 use prg_schema::report::SkipReason;
 
 use super::scopes::FunctionId;
-use super::values::Value;
+use super::values::{Sharing, Value};
 use super::{Lowerer, Returns, Shared};
 use crate::ast::{self, FunctionBody, Tree};
-use crate::symbols::{CodeId, Parameter, RefKind, Symbols, Ty};
+use crate::bind::STRING;
+use crate::symbols::{CodeId, MemberId, Parameter, RefKind, Symbols, Ty};
 use crate::syntax::{MemberKind, Modifiers, Part};
 
 /// Stands between a handle and the name of a function that is nested in its code.
@@ -78,11 +79,7 @@ impl<'a> Lowerer<'a> {
         self.names.push((local, "this"));
         self.n_parameters = 1;
         self.this
-            .insert(
-                Value::local(local, ty)
-                    .non_null()
-                    .shared(super::values::Sharing::Stored),
-            )
+            .insert(Value::local(local, ty).non_null().shared(Sharing::Stored))
             .clone()
     }
 
@@ -104,7 +101,7 @@ impl<'a> Lowerer<'a> {
         } else if member.kind == MemberKind::TopLevel {
             self.result = Ty::Unknown;
             if signature.parameters.is_empty() {
-                self.declare("args", Ty::Array(crate::bind::STRING.into(), 1), false);
+                self.declare("args", Ty::Array(STRING.into(), 1), false);
             }
         } else if member.kind == MemberKind::Method {
             self.set_result(&signature.result, member.is(Modifiers::ASYNC));
@@ -176,11 +173,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// What a constructor does before its body.
-    fn start_constructor(
-        &mut self,
-        id: crate::symbols::MemberId,
-        chained: Option<&'a ast::ChainedCall<'a>>,
-    ) {
+    fn start_constructor(&mut self, id: MemberId, chained: Option<&'a ast::ChainedCall<'a>>) {
         let (Some(this), owner) = (self.this.clone(), self.symbols.owner(id)) else {
             return;
         };

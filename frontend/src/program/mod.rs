@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use prg_schema::certificate::Head;
 use prg_schema::digest::Digest;
 use prg_schema::facts::{Class, Facts, Name, Op, Type};
-use prg_schema::program::{FieldHints, Program, Unit};
+use prg_schema::program::{ANY_CLASS, FieldHints, Program, Unit};
 use prg_schema::report::SkipReason;
 use rayon::prelude::*;
 
@@ -151,7 +151,7 @@ impl CSharpProgram {
         // A witness can hold an object of any class that a named one stands for.
         let symbols = self.symbols();
         class_names.extend(symbols.types().map(|id| symbols.type_handle(id).clone()));
-        class_names.push(prg_schema::program::ANY_CLASS.into());
+        class_names.push(ANY_CLASS.into());
         let mut classes = BTreeMap::new();
         while let Some(name) = class_names.pop() {
             if let (false, Some(class)) = (classes.contains_key(&name), self.class(&name)) {

@@ -6,7 +6,7 @@ use prg_schema::program::{FieldHints, Unit};
 use super::CSharpProgram;
 use crate::bind::Binder;
 use crate::lower::{NESTED_MARKER, Synthesized};
-use crate::symbols::{CodeId, MemberId, Mention, Symbols};
+use crate::symbols::{CodeId, MemberId, Mention, Symbols, TypeId};
 use crate::syntax::{MemberKind, Modifiers, Part, TypeKind};
 
 pub(super) fn callers(program: &CSharpProgram, method: &str) -> Option<Vec<Name>> {
@@ -130,7 +130,7 @@ pub(super) fn writers(program: &CSharpProgram, field: &str) -> Option<Vec<Name>>
 fn field_named<'f>(
     binder: Binder<'_>,
     field: &'f str,
-) -> Option<(crate::symbols::TypeId, &'f str, Option<MemberId>)> {
+) -> Option<(TypeId, &'f str, Option<MemberId>)> {
     let (class, name) = field.rsplit_once('.')?;
     match binder.symbols.member_by_handle(field) {
         Some(id) => Some((binder.symbols.owner(id), name, Some(id))),

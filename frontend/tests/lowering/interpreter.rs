@@ -125,10 +125,9 @@ impl<'a> Machine<'a> {
             Op::Load(local, place) => (local, self.load(&self.cell(frame, place)?)),
             Op::AddressOf(local, place) => (local, Value::Address(self.cell(frame, place)?)),
             Op::Store(place, value) => {
-                return Ok(drop(
-                    self.cells
-                        .insert(self.cell(frame, place)?, self.get(frame, *value)),
-                ));
+                self.cells
+                    .insert(self.cell(frame, place)?, self.get(frame, *value));
+                return Ok(());
             }
             Op::New(local, class) => (local, Value::Object(self.make(class))),
             Op::NewArray(local, class, length, fill) => {

@@ -162,15 +162,42 @@ fn an_undeclared_static_is_a_constant_only_if_nothing_changes_it() {
 }
 
 #[test]
+fn a_member_can_have_the_name_of_its_type() {
+    check(&[
+        (
+            "Colour Colour => Colour.Red; Colour M() => Colour.Red;",
+            "Query Colour.Red []",
+        ),
+        ("M M => M.Create(1);", "Call M.Create []"),
+        (
+            "Door Door { get; } void M() { Door.Open(); }",
+            "Call Door.Open [_]",
+        ),
+        (
+            "object host; bool Door => true; bool M() => host is Door;",
+            "Query is Door [_]",
+        ),
+    ]);
+}
+
+#[test]
 fn a_call_that_a_missing_type_could_change_is_not_bound() {
     check(&[
         (
             "static void F(int n) { } static void F(string s) { } static void M(Door d) { F(d.Size); }",
-            "Query Door.Size [d]; Call C.F [_]",
+            "Query Door.Size [d]; Anything C.F [_]",
         ),
         (
             "static void F(int n) { } static void M(Door d) { F(d.Size); }",
             "Query Door.Size [d]; C.F(int)",
+        ),
+        (
+            "static int M(Door d) => Math.Min(d.Size, 8);",
+            "Query Door.Size [d]; System.Math.Min(int,int)",
+        ),
+        (
+            "class D : Comparer { public override int M(string s) => M(s + s); int M(object o) => 0; }",
+            "Pure a joined string []; C+D.M(object)",
         ),
         (
             "class D : Control { public override void M(object o) { M(\"text\"); } }",

@@ -41,6 +41,7 @@ static class Arithmetic
 
     [Gives(7)] static int Nullables() { int? a = null, b = 3; return (a + b ?? 4) + b.Value; }
     [Gives(0)] static int NullCompares() { int? a = null; return a < 1 || a >= 1 || a == 0 || a.HasValue ? 1 : 0; }
+    [Gives(1)] static int ThreeValued() { bool? none = null, yes = true; yes &= true; return (none & false) == false && (none | yes) == true && (none & yes) == null && (yes ^ yes) == false ? 1 : 0; }
     [Gives(5)] static int CoalescingAssignment() { int? a = null; a ??= 5; a ??= 6; return a.GetValueOrDefault(); }
     [Gives("System.InvalidOperationException")] static int NoValue() { int? a = null; return (int)a; }
     [Gives(-1)] static int NullChain() { string s = null; return s?.Trim().Length ?? -1; }

@@ -34,6 +34,9 @@ static class Calls
     static ref int Larger(ref int a, ref int b) => ref a > b ? ref a : ref b;
     static void Bump(this ref int n) => n++;
     static int Twice(this int n) => 2 * n;
+    static int Width(this long n) => 64;
+    static int Width(this object o) => 0;
+    [Gives(0)] static int ReceiversAreNotWidened() => 1.Width();
     [Gives(31)] static int RefAndOut() { var all = new[] { 15 }; Halve(ref all[0], out _); return Halve(ref all[0], out var rest) ? all[0] * 10 + rest : 0; }
     [Gives(29)] static int RefLocals() { int a = 1, b = 2; Larger(ref a, ref b) = 9; ref int c = ref b; c = ref a; c++; return a * 10 + b; }
     [Gives(6)] static int Extensions() { int n = 2; n.Bump(); return n.Twice(); }
@@ -80,6 +83,9 @@ static class Calls
         public Grid Next { get; init; }
     }
     [Gives(622)] static int Indexers() { var grid = new Grid { [1] = 5 }; grid[1, 1]++; return grid[1] * 100 + grid.Reads * 10 + grid.Writes; }
+    sealed class Old { readonly int field = 4; public int Value => @field; }
+    sealed class New { public int Value { get; set => field = value + 1; } }
+    [Gives(43)] static int BackingFields() => new Old().Value * 10 + new New { Value = 2 }.Value;
     [Gives(3)] static int NestedInitializer() => new Grid { Next = new() { Reads = 3 } }.Next.Reads;
     [Gives(26)] static int Dimensions() { var cells = new int[2, 3]; return cells.GetLength(0) * 10 + cells.Length; }
 }

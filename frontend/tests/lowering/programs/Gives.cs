@@ -7,8 +7,8 @@ sealed class GivesAttribute(object outcome) : Attribute
 {
     readonly string _outcome = outcome.ToString();
 
-    /// <summary>Holds every claim against the real runtime.</summary>
-    static int Main()
+    /// <summary>Prints and counts the claims that the real runtime does not bear out.</summary>
+    public static int CountWrong()
     {
         int wrong = 0;
         foreach (var method in Assembly.GetExecutingAssembly().GetTypes().SelectMany(type => type.GetRuntimeMethods()))
@@ -21,6 +21,6 @@ sealed class GivesAttribute(object outcome) : Attribute
             Console.WriteLine($"{method.DeclaringType}.{method.Name} gives {actual}, not {claim._outcome}");
             wrong++;
         }
-        return wrong == 0 ? 0 : 1;
+        return wrong;
     }
 }
