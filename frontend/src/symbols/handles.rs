@@ -23,7 +23,8 @@ enum Style {
 }
 
 impl Symbols {
-    /// Such as ``Acme.Tree`1+Node``. A type that shares it with another ends in `@` and its project.
+    /// Such as ``Acme.Tree`1+Node``. A type that shares it with another ends in `@` and its
+    /// project.
     pub fn type_handle(&self, id: TypeId) -> &Name {
         self.cache(id).handle.get_or_init(|| {
             let mut handle = self.full_name(id);

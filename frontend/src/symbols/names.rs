@@ -360,7 +360,8 @@ impl Symbols {
         ))
     }
 
-    /// A file without all of its project may count on the SDK's implicit usings, and a pasted one on any.
+    /// A file without all of its project may count on the SDK's implicit usings, and a pasted one
+    /// on any.
     fn in_assumed_usings(&self, query: Query) -> Lookup {
         if query.context.is_in_using {
             return None;

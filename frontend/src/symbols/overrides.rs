@@ -214,7 +214,8 @@ impl Symbols {
     }
 }
 
-/// Equality as signatures see it: a method's parameters count by position, and tuples have no names.
+/// Equality as signatures see it: a method's parameters count by position, and tuples have no
+/// names.
 fn is_same(left: &Ty, right: &Ty) -> bool {
     let has_same_arguments = || {
         let (left, right) = (left.arguments(), right.arguments());

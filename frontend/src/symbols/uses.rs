@@ -98,7 +98,8 @@ fn is_write_operator(tokens: &Tokens, at: usize) -> bool {
     }
 }
 
-/// Whether `ref`, `out`, `&` or `++` stands before the access, such as `a[i].b.name`, that ends here.
+/// Whether `ref`, `out`, `&` or `++` stands before the access, such as `a[i].b.name`, that ends
+/// here.
 fn is_lent_out(tokens: &Tokens, name: usize) -> bool {
     const MAX_ACCESS_TOKENS: usize = 64;
     let mut depth = 0;

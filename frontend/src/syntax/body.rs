@@ -18,12 +18,7 @@ const MAX_STEPS_PER_TOKEN: usize = 2;
 const BYTES_PER_STEP: usize = 1024;
 
 thread_local! {
-    static PARSER: RefCell<Parser> = RefCell::new({
-        let mut parser = Parser::new();
-        let language = tree_sitter_c_sharp::LANGUAGE.into();
-        parser.set_language(&language).expect("the grammar suits the runtime that it is built with");
-        parser
-    });
+    static PARSER: RefCell<Parser> = RefCell::new(new_parser());
 }
 
 /// The least declaration that a piece of code parses in.
@@ -113,6 +108,12 @@ impl Body {
             _ => TextRange::default(),
         }
     }
+}
+
+fn new_parser() -> Parser {
+    let mut parser = Parser::new();
+    parser.set_language(&tree_sitter_c_sharp::LANGUAGE.into()).expect("the grammar suits the runtime that it is built with");
+    parser
 }
 
 /// Stops at the first error, since recovering from one can take very long.

@@ -197,7 +197,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Knows the one function that imports commonly call, which finds the next file of a name above.
+    /// Knows the one function that imports commonly call, which finds the next file of a name
+    /// above.
     fn import_path(&self, written: &str, folder: &Path) -> Option<PathBuf> {
         if written.contains("OfFileAbove") {
             let mut words = written.split(['\'', ',', ' ', '(', ')', '/', '\\']);
