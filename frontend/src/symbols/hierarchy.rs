@@ -146,9 +146,10 @@ impl Symbols {
     pub(super) fn is_interface(&self, ty: &Ty) -> bool {
         match ty {
             Ty::Named(id, _) => self.definition(*id).kind == TypeKind::Interface,
-            Ty::Unresolved(name, _) => {
-                matches!(name.as_bytes(), [b'I', b'A'..=b'Z', rest @ ..] if !rest.first().is_some_and(u8::is_ascii_uppercase))
-            }
+            Ty::Unresolved(name, _) => match name.as_bytes() {
+                [b'I', b'A'..=b'Z', rest @ ..] => !rest.first().is_some_and(u8::is_ascii_uppercase),
+                _ => false,
+            },
             _ => false,
         }
     }

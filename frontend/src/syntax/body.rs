@@ -112,7 +112,9 @@ impl Body {
 
 fn new_parser() -> Parser {
     let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_c_sharp::LANGUAGE.into()).expect("the grammar suits the runtime that it is built with");
+    parser
+        .set_language(&tree_sitter_c_sharp::LANGUAGE.into())
+        .expect("the grammar suits the runtime that it is built with");
     parser
 }
 
