@@ -1,12 +1,10 @@
-//! What goes with a verdict: a proof's assumptions, the callees' summaries, and what is to blame.
+//! What goes with a verdict: a proof's assumptions and the callees' summaries.
 
 use std::collections::BTreeMap;
 
 use prg_schema::certificate::Outcome;
-use prg_schema::facts::{Block, Effect, Exit, IntType, Loop, Method, Name, Op, Type};
-use prg_schema::report::SkipReason;
+use prg_schema::facts::{IntType, Name, Op, Type};
 
-use super::flow::{Slice, assigned, successors};
 use super::logic::{Atom, Condition, Key, Linear, NULL, Source, Terms};
 use super::machine::{Frame, Machine, Scope, State};
 use super::words::Words;
@@ -180,53 +178,5 @@ impl Advance {
             (Self::Unknown, _) | (_, Self::Unknown) => Self::Unknown,
             _ => Self::May,
         }
-    }
-}
-
-/// Why a loop has no proof, and the outside operation or guard to blame. `wanted` is what its exit
-/// tests depend on.
-pub fn blame(
-    machine: &Machine<'_, '_>,
-    method: &Method,
-    target: &Loop,
-    wanted: &Slice<'_>,
-) -> (SkipReason, Option<Name>) {
-    let blocks = || target.blocks.iter().map(|&id| &method.blocks[id as usize]);
-    let outside = |is_sought: &dyn Fn(Effect, bool) -> bool| {
-        blocks()
-            .flat_map(|block| &block.ops)
-            .find_map(|op| match op {
-                Op::Outside(_, effect, name, _)
-                    if is_sought(*effect, assigned(op).is_some_and(|it| wanted.contains(it))) =>
-                {
-                    Some(name.clone())
-                }
-                _ => None,
-            })
-    };
-    let is_exit = |block| target.blocks.binary_search(&block).is_err();
-    let ends = |block: &&Block| {
-        !matches!(block.exit, Exit::Jump(_) | Exit::Branch(..))
-            || successors(block)
-                .filter(|&it| block.handler.is_none_or(|handler| handler.0 != it))
-                .any(is_exit)
-    };
-    if !blocks().any(|block| ends(&block)) {
-        return (SkipReason::NoExit, None);
-    }
-    let waits =
-        |effect, is_tested| effect == Effect::Wait || (effect == Effect::Unstable && is_tested);
-    if let Some(name) = outside(&waits) {
-        return (SkipReason::Waiting, Some(name));
-    }
-    if let Some(name) = outside(&|_, is_tested| is_tested) {
-        return (SkipReason::OpaqueGuard, Some(name));
-    }
-    match machine.culprit {
-        Some(name) => (SkipReason::OpaqueMutation, Some(name.into())),
-        None => (
-            SkipReason::NoMeasure,
-            target.measures.first().map(|it| it.text.clone()),
-        ),
     }
 }

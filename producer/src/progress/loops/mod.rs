@@ -1,6 +1,7 @@
 //! Proves a loop, in up to three attempts of rising cost.
 
 mod attempt;
+mod blame;
 
 use prg_schema::facts::{BlockId, Exit, Local, Loop, Method, Op, Relation, Test};
 use prg_schema::program::Unit;
@@ -8,7 +9,7 @@ use prg_schema::report::SkipReason;
 
 use super::flow::{Cycle, Shape, Slice, order, reaching, test_locals, visit_reads};
 use super::machine::{Effort, Frame, Goal, Machine, State};
-use super::{Assumption, Obstacle, Proof, Prover, explain};
+use super::{Assumption, Obstacle, Proof, Prover};
 use attempt::{Attempt, Counter};
 
 /// Opens no callee, and looks at nothing before the loop.
@@ -135,13 +136,10 @@ impl<'p> Subject<'_, 'p> {
             }
             _ => {}
         }
-        let (reason, blame) =
-            match explain::blame(&attempt.machine, self.method(), self.target, wanted) {
-                (SkipReason::NoMeasure, blame) if outcome.is_err() => {
-                    (SkipReason::SearchBudget, blame)
-                }
-                found => found,
-            };
+        let (reason, blame) = match self.blame(wanted, attempt.machine.culprit) {
+            (SkipReason::NoMeasure, blame) if outcome.is_err() => (SkipReason::SearchBudget, blame),
+            found => found,
+        };
         let summaries = attempt.summaries_of_guard();
         Err(Failure {
             obstacle: Obstacle {
@@ -159,10 +157,10 @@ impl<'p> Subject<'_, 'p> {
         let mut slice = Slice::empty(method);
         for &id in &self.target.blocks {
             let block = &method.blocks[id as usize];
-            let Exit::Branch(test, then, otherwise) = &block.exit else {
+            let Exit::Branch(test, ..) = &block.exit else {
                 continue;
             };
-            let is_exit = !self.cycle.contains(*then) || !self.cycle.contains(*otherwise);
+            let is_exit = self.can_leave(id);
             if (is_exit || self.target.measures.iter().any(|it| it.block == id)) && is_chosen(test)
             {
                 slice.add_test(method, id);
