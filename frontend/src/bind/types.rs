@@ -16,6 +16,8 @@ pub(crate) const OBJECT: Ty = Ty::Primitive(Primitive::Object);
 pub(crate) const OUTSIDE_PREFIX: &str = "?";
 /// Arrays are covariant, so all but those of integers share one class.
 pub(crate) const REFERENCE_ARRAY: &str = "object[]";
+/// The class of an array that generic code makes, which can turn out to be any other.
+pub(crate) const GENERIC_ARRAY: &str = "T[]";
 pub(crate) const TUPLE: &str = "(tuple)";
 
 const DELEGATE_NAMES: &[&str] = &[
@@ -81,10 +83,7 @@ impl<'a> Binder<'a> {
         }
         let is_object = match ty {
             Ty::Primitive(Primitive::String) | Ty::Tuple(_) => true,
-            Ty::Array(element, _) => !matches!(
-                **element,
-                Ty::Unknown | Ty::TypeParameter(..) | Ty::MethodParameter(..)
-            ),
+            Ty::Array(element, _) => !is_generic(element),
             Ty::Named(..) => !self.is_delegate(ty) && !self.can_box(ty),
             _ => false,
         };
@@ -120,6 +119,7 @@ impl<'a> Binder<'a> {
                 Ty::Primitive(primitive) if *rank == 1 && int_type(primitive).is_some() => {
                     format!("{}[]", primitive.keyword()).into()
                 }
+                _ if is_generic(element) => GENERIC_ARRAY.into(),
                 _ => REFERENCE_ARRAY.into(),
             },
             Ty::Unresolved(name, _) => format!("{OUTSIDE_PREFIX}{name}").into(),
@@ -311,4 +311,11 @@ impl<'a> Binder<'a> {
                     .modifiers
                     .has(Modifiers::ABSTRACT | Modifiers::STATIC))
     }
+}
+
+fn is_generic(ty: &Ty) -> bool {
+    matches!(
+        ty,
+        Ty::Unknown | Ty::TypeParameter(..) | Ty::MethodParameter(..)
+    )
 }

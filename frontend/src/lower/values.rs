@@ -1,8 +1,8 @@
 //! The result of an expression, and the smallest pieces of facts that every other part emits.
 
 use prg_schema::facts::{Effect, IntType, Local, Name, Op, Operand, Place, Relation, Test, Type};
-use prg_schema::program::MAKE_DELEGATE;
 use prg_schema::limits::MAX_TEXT_BYTES;
+use prg_schema::program::MAKE_DELEGATE;
 
 use super::Lowerer;
 use crate::bind::{BOOL, INT, STRING, Shape, is_open};

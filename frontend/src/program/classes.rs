@@ -3,12 +3,17 @@
 use prg_schema::facts::{Class, Name};
 use prg_schema::program::ANY_CLASS;
 
-use crate::bind::{Binder, OUTSIDE_PREFIX, TUPLE};
+use crate::bind::{Binder, GENERIC_ARRAY, OUTSIDE_PREFIX, TUPLE};
 use crate::symbols::{Ty, TypeId};
 use crate::syntax::{Modifiers, TypeKind};
 
 const OBJECT: &str = "System.Object";
 const EXCEPTION: &str = "System.Exception";
+
+const ARRAY_ELEMENTS: [&str; 13] = [
+    "bool", "byte", "char", "int", "long", "nint", "nuint", "object", "sbyte", "short", "uint",
+    "ulong", "ushort",
+];
 
 /// What every array is, besides what the model of `System.Array` says.
 const ARRAY_SUPERTYPES: [&str; 4] = [
@@ -37,6 +42,16 @@ pub(super) fn class(binder: Binder<'_>, name: &str) -> Option<Class> {
             None => (Vec::new(), true, false),
         },
         None if name == TUPLE => (Vec::new(), true, false),
+        None if name == GENERIC_ARRAY => {
+            let arrays = ARRAY_ELEMENTS
+                .iter()
+                .map(|element| format!("{element}[]").into());
+            (
+                arrays.chain(library(&ARRAY_SUPERTYPES)).collect(),
+                true,
+                false,
+            )
+        }
         None if name.ends_with("[]") => (library(&ARRAY_SUPERTYPES), true, false),
         None => {
             let id = symbols.type_by_handle(name)?;

@@ -26,6 +26,8 @@ static class Calls
     }
     [Gives(211)] static int Generics() => Generic('c') * 100 + Generic(1) * 10 + Generic<char>('c');
     [Gives(1)] static int Inferred() => Kind(First(new short[] { 1 }));
+    static T[] Pair<T>(T item) => new[] { item, item };
+    [Gives(14)] static int GenericArrays() { byte[] pair = Pair((byte)7); return pair[0] + pair[1]; }
     [Gives(1230)] static int Defaults() => Digits(1);
     [Gives(2102)] static int Expanded() => Digits(2, 1, 0, 8, 9);
     [Gives(2130)] static int NamedInOrder() { int n = 1; return Digits(b: n++, a: n); }
