@@ -158,7 +158,8 @@ fn blamed_times(machine: &Machine<'_>, Stop(culprits): Stop) -> Vec<Time> {
     queue
         .into_iter()
         .map(|def| machine.def(def).time)
-        .chain(end).chain(machine.call_times())
+        .chain(end)
+        .chain(machine.call_times())
         .collect()
 }
 

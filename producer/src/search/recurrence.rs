@@ -235,7 +235,9 @@ impl Comparer<'_, '_> {
             .events(self.machine)
             .iter()
             .all(|event| match event {
-                Event::Handed(object) => {
+                Event::Handed(object)
+                    if self.machine.object(*object).born < self.result.slice.start.time =>
+                {
                     std::iter::successors(Some(object), |object| self.partners.get(object))
                         .take(self.partners.len() + 1)
                         .all(|&object| !self.machine.may_be_linked(object))

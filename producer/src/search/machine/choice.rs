@@ -199,12 +199,14 @@ impl<'p> Machine<'p> {
             Question::Same(id, object, truth) if truth == answer => {
                 let types = self.path.opens[id as usize].types.clone();
                 let is_chosen = matches!(self.object(object).kind, Kind::Witness { .. });
-                let is_argument = !matches!(
+                // On a cycle, two links of the program's own that are equal would be a ring.
+                let is_own = matches!(
                     self.path.opens[id as usize].source,
                     Source::State | Source::Table
                 );
+                let may_alias = !is_own || self.path.arrivals.is_empty();
                 let fits = is_chosen
-                    && is_argument
+                    && may_alias
                     && types.iter().all(|class| self.narrow(object, class, true));
                 self.path.opens[id as usize].binding = fits.then_some(Value::Ref(object));
                 fits

@@ -4,9 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use prg_schema::facts::{
-    BlockId, Effect, Exit, Local, Loop, Name, Op, Operand, Origin, Test,
-};
+use prg_schema::facts::{BlockId, Effect, Exit, Local, Loop, Name, Op, Operand, Origin, Test};
 
 use super::choice::{Question, Ways};
 use super::heap::{Fill, Kind, Source, Value};
@@ -235,7 +233,9 @@ impl<'p> Machine<'p> {
         if let Some(Condition { term, .. }) = condition
             && let Node::Variable(variable, _) = *self.solver.terms.node(term)
             && self.solver.bounds(term).high <= 0
-&& tested.iter().any(|&def| self.datum(def).value == Value::Int(term))
+            && tested
+                .iter()
+                .any(|&def| self.datum(def).value == Value::Int(term))
         {
             // That an inner loop does not run at all is chance, not something its author meant.
             let is_inner =
@@ -245,7 +245,8 @@ impl<'p> Machine<'p> {
                     && route::can_exit(&unit.method, inner, block)
             });
             let chosen = &mut self.path.variables[variable as usize];
-            chosen.is_tested_low |= (tested.contains(&CONSTANT) || chosen.is_text_length) && !is_inner_guard;
+            chosen.is_tested_low |=
+                (tested.contains(&CONSTANT) || chosen.is_text_length) && !is_inner_guard;
         }
         if self.datum(tested[0]).value == Value::Null
             && let Some(id) = self.open_behind(tested[0])

@@ -245,7 +245,8 @@ impl<'p> Machine<'p> {
             is_not_null: false,
             source,
             home,
-            is_wrapped: false, is_text_length: false,
+            is_wrapped: false,
+            is_text_length: false,
             is_callback: false,
         });
         Value::Open(self.path.opens.len() as OpenId - 1)
@@ -338,8 +339,8 @@ impl<'p> Machine<'p> {
         };
         let value = self.new_open(source, Some(cell.key));
         let is_text_length = cell.key == Key::Length && self.is_immutable(cell.object);
-if let Some(open) = self.path.opens.last_mut() {
-open.is_text_length = is_text_length;
+        if let Some(open) = self.path.opens.last_mut() {
+            open.is_text_length = is_text_length;
             open.is_wrapped = is_in_contract && matches!(cell.key, Key::Field(_));
         }
         let time = rewrite.map_or(0, |(_, time, _)| time);
@@ -511,7 +512,8 @@ open.is_text_length = is_text_length;
             term,
             source,
             home,
-            is_enum: members.is_some(), is_text_length: self.path.opens[id as usize].is_text_length,
+            is_enum: members.is_some(),
+            is_text_length: self.path.opens[id as usize].is_text_length,
             is_tested_low: false,
         });
         self.path.opens[id as usize].binding = Some(Value::Int(term));
@@ -525,9 +527,13 @@ open.is_text_length = is_text_length;
         }
         if let Some(members) = members.filter(|_| source != Source::Input) {
             self.confine(term, members)?;
-        } else if source == Source::State && int_type != IntType::Bool && !self.path.arrivals.is_empty() {
+        } else if source == Source::State
+            && int_type != IntType::Bool
+            && !self.path.arrivals.is_empty()
+        {
             // No rule would accept a cycle that needs less, so those paths are not walked.
-            self.solver.assert(Condition::inside(term, Interval::at_least(1)));
+            self.solver
+                .assert(Condition::inside(term, Interval::at_least(1)));
         }
         Ok(term)
     }

@@ -199,7 +199,11 @@ impl<'p> Machine<'p> {
 
     /// When each call that is under way began.
     pub fn call_times(&self) -> impl Iterator<Item = Time> {
-        self.path.frames.iter().skip(1).map(|frame| self.object(frame.object).born)
+        self.path
+            .frames
+            .iter()
+            .skip(1)
+            .map(|frame| self.object(frame.object).born)
     }
 
     /// The current frame. There is one from `restart` until a path stops.

@@ -347,7 +347,11 @@ impl<'p> Machine<'p> {
                     .map(drop);
             }
             (Key::Local(local), _) => {
-                let owner = self.path.frames.iter().find(|frame| frame.object == cell.object);
+                let owner = self
+                    .path
+                    .frames
+                    .iter()
+                    .find(|frame| frame.object == cell.object);
                 let local_type = &owner.ok_or(Stop::DEAD_END)?.unit.method.locals[local as usize];
                 datum.value = self.fit(datum.value, local_type, None)?;
             }

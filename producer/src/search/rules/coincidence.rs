@@ -35,9 +35,23 @@ pub fn close_with_ordinary_values(machine: &mut Machine<'_>, comparison: &Compar
         .partition(|chosen| chosen.source == Source::Argument && chosen.is_tested_low);
     low.len() <= MAX_LOW_ARGUMENTS
         && differences().all(|difference| has_a_source(machine, difference))
-        && others
-            .into_iter()
-            .all(|chosen| make_ordinary(machine, chosen) || { if std::env::var_os("TRACE").is_some() { machine.debug_note(&format!("{:?} {:?} {:?}", chosen.source, machine.solver.bounds(chosen.term), chosen.home.map(|k| match k { crate::search::machine::Key::Field(f) => machine.library.field_name(f).to_string(), k => format!("{k:?}") }))); } false })
+        && others.into_iter().all(|chosen| {
+            make_ordinary(machine, chosen) || {
+                if std::env::var_os("TRACE").is_some() {
+                    machine.debug_note(&format!(
+                        "{:?} {:?} {:?}",
+                        chosen.source,
+                        machine.solver.bounds(chosen.term),
+                        chosen.home.map(|k| match k {
+                            crate::search::machine::Key::Field(f) =>
+                                machine.library.field_name(f).to_string(),
+                            k => format!("{k:?}"),
+                        })
+                    ));
+                }
+                false
+            }
+        })
         && differences().all(|difference| {
             machine
                 .solver
@@ -78,7 +92,7 @@ fn behind_constants(machine: &Machine<'_>, cycle: &Slice) -> Vec<Variable> {
     for def in constants {
         let Def { time, cell, .. } = *machine.def(def);
         let stem = machine.path.events[..cycle.start.n_events].iter().rev();
-        let mut branches = stem.filter_map(|event| match *event {
+        let branches = stem.filter_map(|event| match *event {
             Event::Branched {
                 frame,
                 time: then,
@@ -87,11 +101,18 @@ fn behind_constants(machine: &Machine<'_>, cycle: &Slice) -> Vec<Variable> {
             } if then <= time => Some((frame, then, condition)),
             _ => None,
         });
-        if let Some((frame, then, Some(condition))) = branches.next()
-            && frame != cycle.start.frame
+        let mut branches = branches.peekable();
+        if let Some((callee, then, _)) = branches.peek().copied()
+            && callee != cycle.start.frame
             && (cell.object != cycle.start.frame || then == time)
         {
-            variables.extend_from_slice(machine.solver.terms.variables(condition.term));
+            for (_, _, condition) in branches.filter(|branch| branch.0 == callee) {
+                variables.extend(
+                    condition
+                        .iter()
+                        .flat_map(|condition| machine.solver.terms.variables(condition.term)),
+                );
+            }
         }
     }
     variables

@@ -14,7 +14,8 @@ use super::route::can_exit;
 use super::slice::Slice;
 
 /// Each outside answer is free to the search, but several seldom are in life.
-const MAX_QUERIES: usize = 3;
+const MAX_QUERIES_IN_A_LOOP: usize = 3;
+const MAX_QUERIES_IN_A_RECURSION: usize = 1;
 
 /// A loop that only an exception can end is meant to run for ever.
 pub fn has_exit(method: &Method, cycle: &Loop) -> bool {
@@ -33,7 +34,10 @@ pub fn judge(machine: &mut Machine<'_>, comparison: &Comparison) -> Result<(), S
     {
         return Err(SkipReason::Waiting);
     }
-    if slice.queries.len() > MAX_QUERIES
+    let max_queries = machine
+        .cycle
+        .map_or(MAX_QUERIES_IN_A_RECURSION, |_| MAX_QUERIES_IN_A_LOOP);
+    if slice.queries.len() > max_queries
         || slice
             .queries
             .iter()

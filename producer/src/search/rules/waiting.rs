@@ -38,8 +38,7 @@ pub fn is_waiting(machine: &mut Machine<'_>, slice: &Slice, cycle: &Loop) -> boo
             && local >= method.n_parameters
             && matches!(method.locals[local as usize], Type::Int(_)))
     });
-    (waits || polls || is_guard_open && !holds_a_counter)
-        && !writes_any(machine, cycle, &guard)
+    (waits || polls || is_guard_open && !holds_a_counter) && !writes_any(machine, cycle, &guard)
 }
 
 fn any_field(machine: &mut Machine<'_>, cells: &[Cell], test: fn(&FieldHints) -> bool) -> bool {

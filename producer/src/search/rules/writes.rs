@@ -11,15 +11,14 @@ use crate::search::slice::Slice;
 const MAX_SCANNED_METHODS: usize = 250;
 
 /// Whether the loop may write a cell that the slice keeps. Fields are matched by name alone.
-pub fn writes_any(
-    machine: &mut Machine<'_>,
-    cycle: &Loop,
-    slice: &Slice,
-) -> bool {
+pub fn writes_any(machine: &mut Machine<'_>, cycle: &Loop, slice: &Slice) -> bool {
     let method = &machine.library.unit(machine.head_method).method;
     let cells = &slice.cells(machine);
     let frame = slice.start.frame;
-    let has_address = slice.kept.iter().any(|&def| matches!(machine.datum(def).value, Value::Address(_)));
+    let has_address = slice
+        .kept
+        .iter()
+        .any(|&def| matches!(machine.datum(def).value, Value::Address(_)));
     let library = &mut machine.library;
     let mut blocks: Vec<&Block> = cycle
         .blocks
