@@ -32,6 +32,7 @@ pub(crate) struct ChainedCall<'a> {
 }
 
 /// What is done to variables, by name alone, so each list errs towards holding too much.
+/// All are sorted.
 #[derive(Default)]
 pub(crate) struct Census<'a> {
     /// Every write of a simple name, with its position.
@@ -352,6 +353,18 @@ impl Operator {
             self,
             Self::ShiftLeft | Self::ShiftRight | Self::UnsignedShiftRight
         )
+    }
+}
+
+impl Census<'_> {
+    pub fn is_written_outside(&self, name: &str, range: TextRange) -> bool {
+        let writes = &self.writes[self.writes.partition_point(|write| write.0 < name)..];
+        let writes = &writes[..writes.partition_point(|write| write.0 == name)];
+        writes
+            .first()
+            .into_iter()
+            .chain(writes.last())
+            .any(|write| !range.contains(write.1))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use prg_schema::facts::Effect;
 use prg_schema::report::SkipReason;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use tree_sitter::{Node, TreeCursor};
 
@@ -64,6 +65,8 @@ pub(super) struct Reader<'a, 't> {
 pub(super) struct OpenFunction<'a> {
     /// Its variables that are in scope.
     declared: Vec<&'a str>,
+    /// The same names, for lookup. An inner variable can have the name of an outer one.
+    n_declarations: FxHashMap<&'a str, u32>,
     /// Each use of another name, and whether that writes it.
     free: Vec<(&'a str, bool)>,
     pub is_iterator: bool,
@@ -129,7 +132,11 @@ impl<'a, 't> Reader<'a, 't> {
             .last()
             .map_or(0, |function| function.declared.len());
         let result = read(self);
-        self.note(|function| function.declared.truncate(n_declared));
+        self.note(|function| {
+            for name in function.declared.drain(n_declared..) {
+                function.n_declarations.entry(name).and_modify(|n| *n -= 1);
+            }
+        });
         result
     }
 
@@ -140,13 +147,16 @@ impl<'a, 't> Reader<'a, 't> {
 
     pub fn declare(&mut self, node: Node<'t>) -> &'a str {
         let name = self.identifier(node);
-        self.note(|function| function.declared.push(name));
+        self.note(|function| {
+            function.declared.push(name);
+            *function.n_declarations.entry(name).or_default() += 1;
+        });
         name
     }
 
     pub fn note_use(&mut self, name: &'a str, is_written: bool) {
         self.note(|function| {
-            if !function.declared.contains(&name) {
+            if function.n_declarations.get(name).is_none_or(|&n| n == 0) {
                 function.free.push((name, is_written));
                 function.has_effects |= is_written;
             }
@@ -343,6 +353,7 @@ impl<'a, 't> Reader<'a, 't> {
                 census.shared.extend(&census.written_by_local_functions);
             }
         }
+        census.writes.sort_unstable();
         census.shared.sort_unstable();
         census.written_by_local_functions.sort_unstable();
         self.census

@@ -14,8 +14,8 @@ pub(crate) use conversions::{Conversion, Shape, promote};
 pub(crate) use dispatch::Dispatch;
 pub(crate) use overloads::{ArgumentShape, Binding, Candidate, Resolution};
 pub(crate) use types::{
-    BOOL, GENERIC_ARRAY, INT, OBJECT, OUTSIDE_PREFIX, REFERENCE_ARRAY, STRING, TUPLE, int_type,
-    is_open,
+    BOOL, GENERIC_ARRAY, INT, OBJECT, OUTSIDE_PREFIX, REFERENCE_ARRAY, STRING, TUPLE, bounded,
+    int_type, is_open,
 };
 
 use crate::symbols::Symbols;

@@ -20,6 +20,8 @@ pub(crate) const REFERENCE_ARRAY: &str = "object[]";
 pub(crate) const GENERIC_ARRAY: &str = "T[]";
 pub(crate) const TUPLE: &str = "(tuple)";
 
+const MAX_TYPE_PARTS: u32 = 128;
+
 const DELEGATE_NAMES: &[&str] = &[
     "Action",
     "Func",
@@ -310,6 +312,24 @@ impl<'a> Binder<'a> {
                 || !definition
                     .modifiers
                     .has(Modifiers::ABSTRACT | Modifiers::STATIC))
+    }
+}
+
+/// The type, or `Unknown` if it has very many parts. Inference can double a type at each step.
+pub(crate) fn bounded(ty: Ty) -> Ty {
+    fn fits(ty: &Ty, n_left: &mut u32) -> bool {
+        *n_left = n_left.saturating_sub(1);
+        *n_left > 0
+            && match ty {
+                Ty::Array(part, _) | Ty::Pointer(part) => fits(part, n_left),
+                Ty::Tuple(items) => items.iter().all(|item| fits(&item.0, n_left)),
+                _ => ty.arguments().iter().all(|argument| fits(argument, n_left)),
+            }
+    }
+    if fits(&ty, &mut { MAX_TYPE_PARTS }) {
+        ty
+    } else {
+        Ty::Unknown
     }
 }
 

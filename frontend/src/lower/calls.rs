@@ -10,7 +10,7 @@ use super::outside::OutsideCall;
 use super::places::{FieldTarget, Target};
 use super::values::{Repr, Sharing, Value};
 use super::{Lowerer, Synthesized};
-use crate::bind::{Binding, Dispatch};
+use crate::bind::{Binding, Dispatch, bounded};
 use crate::catalogue::conventions::Access;
 use crate::symbols::{CodeId, Found, MemberId, Ty, TypeId};
 use crate::syntax::{MemberKind, Modifiers, Part, TextRange, TypeKind};
@@ -144,9 +144,11 @@ impl<'a> Lowerer<'a> {
         let id = found.member;
         let (member, signature) = (self.symbols.member(id), self.symbols.signature(id));
         let receiver = receiver.filter(|_| !member.is(Modifiers::STATIC));
-        let result = signature
-            .result
-            .substitute(found.owner.arguments(), &binding.type_arguments);
+        let result = bounded(
+            signature
+                .result
+                .substitute(found.owner.arguments(), &binding.type_arguments),
+        );
         if let Some(site) = self.contract_call(id, Access::Invoke, &result, usage.range) {
             let arguments = self.typed_arguments(arguments, binding);
             return Target::Value(self.call_by_contract(site, receiver, arguments));

@@ -19,6 +19,8 @@ const MAX_HEIGHT: u32 = 64;
 pub(super) struct Constants {
     /// Each with the length of the longest chain beneath it.
     initial: Memo<MemberId, (Initial, u32)>,
+    /// The positions of an enum's members that have an initialiser.
+    written_positions: Memo<TypeId, Vec<usize>>,
     enum_values: Memo<TypeId, Option<Arc<[i128]>>>,
 }
 
@@ -173,21 +175,28 @@ impl<'a> Lowerer<'a> {
 
     /// One more than the member before it.
     fn implicit_enum_value(&mut self, id: MemberId) -> Initial {
-        let members = self.symbols.members(self.symbols.owner(id));
-        let before = &members[..members.partition_point(|&member| member < id)];
-        let written = before.iter().rposition(|&member| {
+        let owner = self.symbols.owner(id);
+        let members = self.symbols.members(owner);
+        let is_written = |&position: &usize| {
             self.symbols
-                .member(member)
+                .member(members[position])
                 .code(Part::Initializer)
                 .is_some()
-        });
-        let value = match written {
-            Some(position) => self
-                .constant(before[position])
-                .as_constant()
-                .map(|value| value + (before.len() - position) as i128),
-            None => Some(before.len() as i128),
         };
+        let written = self
+            .shared
+            .constants
+            .written_positions
+            .get_or_init(owner, || (0..members.len()).filter(is_written).collect());
+        let before = &members[..members.partition_point(|&member| member < id)];
+        let value =
+            match written[..written.partition_point(|&position| position < before.len())].last() {
+                Some(&position) => self
+                    .constant(before[position])
+                    .as_constant()
+                    .map(|value| value + (before.len() - position) as i128),
+                None => Some(before.len() as i128),
+            };
         value.map_or(Initial::Unknown, |value| {
             Initial::Constant(Repr::Operand(Operand::Int(value)))
         })

@@ -72,8 +72,8 @@ impl<'a> Lowerer<'a> {
             | ExprKind::Index(..)
             | ExprKind::Invoke(..)
             | ExprKind::Declare(..) => {
-                let meaning = self.meaning(expression);
-                self.value_of(meaning)
+                let target = self.target(expression);
+                self.read(&target)
             }
             ExprKind::IfNotNull(owner, access) => {
                 self.if_not_null(owner, |lowerer| lowerer.value(access))

@@ -9,7 +9,7 @@ use super::places::{FieldTarget, OutsideTarget, Target};
 use super::scopes::Binding;
 use super::values::{INVALID_OPERATION, Repr, Value, not_null};
 use crate::ast::{Expr, ExprKind, SimpleName, UnaryOperator, with_stack};
-use crate::bind::{OBJECT, STRING, TUPLE, is_open};
+use crate::bind::{OBJECT, STRING, TUPLE, bounded, is_open};
 use crate::catalogue::conventions::{Access, OutsideMember};
 use crate::symbols::{Found, NamespaceId, NamespaceOrType, Ty};
 use crate::syntax::{MemberKind, Modifiers, Part};
@@ -80,7 +80,11 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn target(&mut self, expression: &'a Expr<'a>) -> Target<'a> {
-        let meaning = self.meaning(expression);
+        let meaning = match (self.meaning(expression), expression.as_name()) {
+            // An undeclared member can have the name of a type or a namespace.
+            (Meaning::Type(_) | Meaning::Namespace(_), Some(name)) => Meaning::Outside(name),
+            (meaning, _) => meaning,
+        };
         self.target_of(meaning)
     }
 
@@ -435,10 +439,12 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn member_type(&self, found: &Found) -> Ty {
-        self.symbols
-            .signature(found.member)
-            .result
-            .substitute(found.owner.arguments(), &[])
+        bounded(
+            self.symbols
+                .signature(found.member)
+                .result
+                .substitute(found.owner.arguments(), &[]),
+        )
     }
 
     pub(super) fn member_target(

@@ -246,11 +246,7 @@ impl<'a> Lowerer<'a> {
             let is_shared = match syntax.name {
                 Some(_) => self.census.shared.binary_search(&name).is_ok(),
                 // A lambda may run while the code around it goes on.
-                None => self
-                    .census
-                    .writes
-                    .iter()
-                    .any(|write| write.0 == name && !syntax.range.contains(write.1)),
+                None => self.census.is_written_outside(name, syntax.range),
             };
             self.scopes.variables[id] = Variable {
                 name,

@@ -8,6 +8,7 @@ use super::places::Target;
 use super::scopes::Binding;
 use super::values::Value;
 use crate::ast::{Declaration, Expr, ExprKind, Stmt, StmtKind, with_stack};
+use crate::bind::bounded;
 use crate::symbols::Ty;
 
 impl<'a> Lowerer<'a> {
@@ -169,7 +170,7 @@ impl<'a> Lowerer<'a> {
         let ty = if value.ty == Ty::Void {
             Ty::Unknown
         } else {
-            value.ty.clone()
+            bounded(value.ty.clone())
         };
         let variable = self.declare(name, ty, false);
         let local = self.scopes.variables[variable].local;

@@ -109,11 +109,15 @@ fn long_and_deep_code_is_lowered_or_refused() {
     let cases: String = (0..10_000)
         .map(|case| format!("case {case}: n++; break;"))
         .collect();
+    let doubling: String = (0..100)
+        .map(|level| format!("var t{} = (t{level}, t{level});", level + 1))
+        .collect();
     let usings = "using var s = new MemoryStream();".repeat(3_000);
     for (body, expected) in [
         (format!("while (n > 0) switch (n) {{ {cases} }}"), Ok(())),
         (format!("n = n{};", " + n".repeat(450)), Ok(())),
         (usings, Ok(())),
+        (format!("var t0 = n; {doubling}"), Ok(())),
         (
             format!("n = n{};", " + n".repeat(5_000)),
             Err(SkipReason::TooLarge),
