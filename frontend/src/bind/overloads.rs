@@ -74,16 +74,23 @@ impl Binder<'_> {
             }
             applicable.extend(normal);
         }
-        if applicable.len() > 1 {
-            self.drop_hidden(candidates, &mut applicable);
-        }
+        let hides = |first: usize, second: usize| {
+            first != second && self.hides(candidates[first], candidates[second])
+        };
+        let sure = applicable
+            .iter()
+            .filter(|binding| binding.fit() > Conversion::Maybe);
+        let sure: SmallVec<[usize; 8]> = sure.map(|binding| binding.candidate).collect();
+        applicable.retain(|binding| !sure.iter().any(|&other| hides(other, binding.candidate)));
         let beats_all = |index: usize| {
             let mut others = applicable
                 .iter()
                 .enumerate()
                 .filter(|&(other, _)| other != index);
-            others
-                .all(|(_, other)| self.is_better(&applicable[index], other, candidates, arguments))
+            others.all(|(_, other)| {
+                self.is_better(&applicable[index], other, candidates, arguments)
+                    && !hides(other.candidate, applicable[index].candidate)
+            })
         };
         match (0..applicable.len()).find(|&index| beats_all(index)) {
             Some(best) => Resolution::Bound(applicable.swap_remove(best)),
@@ -211,39 +218,25 @@ impl Binder<'_> {
         }
     }
 
-    /// A method that surely applies hides all those of the types that its own type derives from.
-    /// An override counts as declared where its slot is.
-    fn drop_hidden(self, candidates: &[Candidate<'_>], applicable: &mut Vec<Binding>) {
-        let owner = |binding: &Binding| {
-            let member = candidates[binding.candidate].found?.member;
-            let root = self.symbols.original(member);
-            (!self
-                .symbols
-                .member(root)
-                .is(Modifiers::OVERRIDE | Modifiers::EXTENSION))
-            .then(|| self.symbols.owner(root))
+    /// Whether the first method, if it applies, rules out the second: its type derives from the
+    /// other's. An override counts as declared where its slot is, which may be in an outside class.
+    fn hides(self, first: Candidate<'_>, second: Candidate<'_>) -> bool {
+        let (Some(first), Some(second)) = (first.found, second.found) else {
+            return false;
         };
-        let mut hiding: Vec<_> = applicable
-            .iter()
-            .filter(|binding| binding.fit() > Conversion::Maybe)
-            .filter_map(owner)
-            .collect();
-        hiding.dedup();
-        applicable.retain(|binding| {
-            let Some(own) = owner(binding) else {
-                // It overrides a method of an outside class, which every analysed one derives from.
-                let is_override = candidates[binding.candidate]
-                    .found
-                    .is_some_and(|found| self.symbols.member(found.member).is(Modifiers::OVERRIDE));
-                return !is_override
-                    || hiding
-                        .iter()
-                        .all(|&other| self.symbols.definition(other).is_catalogue);
-            };
-            !hiding
-                .iter()
-                .any(|&other| other != own && self.derives_from(other, own))
-        });
+        let [first, second] = [first, second].map(|found| self.symbols.original(found.member));
+        let (near, far) = (self.symbols.owner(first), self.symbols.owner(second));
+        if self
+            .symbols
+            .member(first)
+            .is(Modifiers::OVERRIDE | Modifiers::EXTENSION)
+        {
+            return false;
+        }
+        match self.symbols.member(second).is(Modifiers::OVERRIDE) {
+            true => !self.is_catalogue(first),
+            false => near != far && self.derives_from(near, far),
+        }
     }
 
     fn is_better(

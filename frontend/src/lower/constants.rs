@@ -21,6 +21,8 @@ pub(super) struct Constants {
     initial: Memo<MemberId, (Initial, u32)>,
     /// The positions of an enum's members that have an initialiser.
     written_positions: Memo<TypeId, Vec<usize>>,
+    /// By the member, and where in its declaration the value starts.
+    default_arguments: Memo<(MemberId, u32), Initial>,
     enum_values: Memo<TypeId, Option<Arc<[i128]>>>,
 }
 
@@ -277,10 +279,16 @@ impl<'a> Lowerer<'a> {
         ty: &Ty,
     ) -> Value {
         let text = range.of(self.symbols.file(member.file).text());
-        let mut inner = self.scratch(member);
-        let initial = inner.evaluate(member, range, ty);
-        self.nesting.height = self.nesting.height.max(inner.nesting.height);
-        match initial {
+        // An initialiser that holds a call is no constant, whatever the arguments are.
+        let initial = (self.nesting.depth == 0).then(|| {
+            let evaluate = || self.scratch(member).evaluate(member, range, ty);
+            self.shared
+                .constants
+                .default_arguments
+                .get_or_init((member, range.start), evaluate)
+                .clone()
+        });
+        match initial.unwrap_or(Initial::Unknown) {
             Initial::Constant(repr) => Value::new(repr, ty.clone()),
             _ if text.starts_with("default") => self.default_value(ty),
             _ => Value::unmodelled("a default argument", ty.clone()),

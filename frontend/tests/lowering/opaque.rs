@@ -200,6 +200,10 @@ fn a_call_that_a_missing_type_could_change_is_not_bound() {
             "Pure a joined string []; C+D.M(object)",
         ),
         (
+            "class D : Rule { public override void M(Door d) => M(d); void M(Opening o) { } }",
+            "Call D.M [this d]",
+        ),
+        (
             "class D : Control { public override void M(object o) { M(\"text\"); } }",
             "Call D.M [this]",
         ),
