@@ -49,7 +49,8 @@ fn analysis_on_demand_gives_the_same_report_as_after_lowering_everything() {
             inputs: vec![cases],
             ..Options::default()
         };
-        CSharp::new(CSharpProgram::new(prg_frontend::load(&options).unwrap()))
+        let sources = prg_frontend::load(&options).unwrap();
+        CSharp::new(CSharpProgram::new(sources), Vec::new())
     };
     let (lazy, eager) = (load(), load());
     let members = 0..lazy.n_members();
