@@ -8,6 +8,7 @@ mod analysis;
 mod bundle;
 pub mod cli;
 mod input;
+mod operands;
 pub mod progress;
 mod render;
 mod report;

@@ -10,9 +10,13 @@ use prg_schema::program::{ANY_CLASS, FieldHints, Program, Unit};
 pub type MethodId = u32;
 pub type FieldId = u32;
 
+/// What parsing and lowering any body costs, in operations.
+const UNIT_OVERHEAD: usize = 10;
+
 pub struct Library<'p> {
     pub program: &'p dyn Program,
     units: Vec<&'p Unit>,
+    n_source_ops: usize,
     method_ids: FxHashMap<&'p str, MethodId>,
     fields: Vec<(Name, Option<FieldHints>)>,
     field_ids: FxHashMap<Name, FieldId>,
@@ -23,7 +27,7 @@ impl<'p> Library<'p> {
     pub fn new(program: &'p dyn Program) -> Self {
         Self {
             program,
-            units: Vec::new(),
+            units: Vec::new(), n_source_ops: 0,
             method_ids: FxHashMap::default(),
             fields: Vec::new(),
             field_ids: FxHashMap::default(),
@@ -37,6 +41,9 @@ impl<'p> Library<'p> {
         }
         let unit = self.program.method(name)?;
         let id = self.units.len() as MethodId;
+        if unit.source.is_some() {
+            self.n_source_ops += UNIT_OVERHEAD + unit.method.blocks.iter().map(|block| block.ops.len() + 1).sum::<usize>();
+        }
         self.units.push(unit);
         self.method_ids.insert(&unit.method.name, id);
         Some(id)
@@ -46,8 +53,9 @@ impl<'p> Library<'p> {
         self.units[id as usize]
     }
 
-    pub fn n_methods(&self) -> usize {
-        self.units.len()
+    /// The size of the analysed code that was opened.
+    pub fn n_source_ops(&self) -> usize {
+        self.n_source_ops
     }
 
     pub fn field(&mut self, name: &Name) -> FieldId {

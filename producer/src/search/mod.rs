@@ -4,6 +4,7 @@
 //! loops. Only then does it look for a way there from the method's entry, steered by that cycle.
 //! Nothing here is trusted: the kernel replays whatever is found.
 
+mod advances;
 mod certify;
 mod entry;
 mod explore;
@@ -26,17 +27,13 @@ use library::Library;
 use machine::{Machine, Start, Stop};
 use rounds::Recurrence;
 
-const CANDIDATE_BUDGET: Budget = Budget {
-    n_steps: 20_000,
+const CANDIDATE_BUDGET: Budget = Budget { n_steps: 10_000,
     n_steps_per_path: 5_000,
 };
-const RECURSION_BUDGET: Budget = Budget {
-    n_steps: 10_000,
-    n_steps_per_path: 5_000,
+const RECURSION_BUDGET: Budget = Budget { n_steps: 3_000, n_steps_per_path: 3_000,
 };
-const SOURCE_BUDGET: Budget = Budget {
-    n_steps: 10_000,
-    n_steps_per_path: 5_000,
+/// For each caller or constructor.
+const CONTEXT_BUDGET: Budget = Budget { n_steps: 20_000, n_steps_per_path: 20_000,
 };
 const WITNESS_BUDGET: Budget = Budget {
     n_steps: 60_000,
@@ -51,6 +48,8 @@ pub fn find_stall(
 ) -> Result<Certificate, SkipReason> {
     let mut library = Library::new(program);
     let method = library.method(&head.method).ok_or(SkipReason::NoMeasure)?;
+    // The prover has lowered the group already, so it is opened before any budget starts.
+    group.iter().for_each(|member| _ = library.method(member));
     let unit = library.unit(method);
     let cycle = head
         .loop_index
@@ -60,10 +59,14 @@ pub fn find_stall(
         if !rules::has_exit(&unit.method, cycle) {
             return Err(SkipReason::NoExit);
         }
+        let advancing = advances::advancing_blocks(&machine.library, &unit.method, cycle);
+        machine.avoid(advancing);
         conclude(
             explore(machine, CANDIDATE_BUDGET, rounds::find_candidate),
             None,
         )?;
+        // The stem may need some ordinary rounds to get to where the cycle is.
+        machine.avoid(Vec::new());
         for fork in &machine.path.forks {
             machine
                 .advice
@@ -91,7 +94,7 @@ pub fn find_stall(
         // A caller may be where the special value comes from.
         Err(SkipReason::NeedsCoincidence) => entry::callers(machine, group)
             .into_iter()
-            .find_map(|start| search_from(machine, start, SOURCE_BUDGET, certify).ok())
+            .find_map(|start| search_from(machine, start, CONTEXT_BUDGET, certify).ok())
             .ok_or(SkipReason::NeedsCoincidence),
         Err(reason) => Err(reason),
     }
@@ -102,7 +105,7 @@ pub fn find_stall(
 fn can_arise(machine: &mut Machine<'_>, starts: &[Start]) -> bool {
     let mut verdicts = starts.iter().map(|&start| {
         machine.has_reached_head = false;
-        let recurs = search_from(machine, start, WITNESS_BUDGET, |_, _| Some(())).is_ok();
+        let recurs = search_from(machine, start, CONTEXT_BUDGET, |_, _| Some(())).is_ok();
         recurs || !machine.has_reached_head
     });
     starts.is_empty() || verdicts.any(|can_arise| can_arise)

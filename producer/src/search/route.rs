@@ -32,6 +32,8 @@ pub enum Goal {
 #[derive(Clone, Copy)]
 pub struct Landmarks<'a> {
     pub cycle: Option<&'a Loop>,
+    /// The blocks of the loop that no cycle passes.
+    pub avoided: &'a [BlockId],
     pub leading: &'a [Name],
 }
 
@@ -43,7 +45,7 @@ pub fn distances(method: &Method, goal: Goal, landmarks: Landmarks<'_>) -> Rc<[u
         if goal == Goal::BackEdge
             && landmarks
                 .cycle
-                .is_some_and(|cycle| cycle.blocks.binary_search(&id).is_err())
+                .is_some_and(|cycle| cycle.blocks.binary_search(&id).is_err() || landmarks.avoided.contains(&id))
         {
             continue;
         }
@@ -92,7 +94,7 @@ pub fn can_exit(method: &Method, cycle: &Loop, block: BlockId) -> bool {
         .any(|next| cycle.blocks.binary_search(&next).is_err())
 }
 
-fn successors(exit: &Exit) -> impl Iterator<Item = BlockId> {
+pub fn successors(exit: &Exit) -> impl Iterator<Item = BlockId> {
     let blocks = match *exit {
         Exit::Jump(next) => [Some(next), None],
         Exit::Branch(_, then, otherwise) => [Some(then), Some(otherwise)],

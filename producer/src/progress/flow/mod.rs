@@ -1,11 +1,10 @@
 //! What can be read off a method's graph without running it.
 
-mod operands;
 mod order;
 mod shape;
 mod slice;
 
-pub use operands::{assigned, local_of, successors, test_locals, visit_reads};
+pub use crate::operands::{assigned, local_of, successors, test_locals, visit_reads};
 pub use order::{Cycle, Node, order};
 pub use shape::{Shape, Shapes, reaching};
 pub use slice::Slice;

@@ -97,6 +97,8 @@ pub struct Object<'p> {
     pub rewrite: Option<(usize, Time, Source)>,
     /// Whether a store may have linked it, in the kernel's sense.
     pub is_linked: bool,
+    /// The values that the witness has put in its cells.
+    pub chosen: Vec<Value>,
     /// Whether its absent elements are unknown, after a store at an unknown index.
     pub has_lost_elements: bool,
     /// Whether its absent cells may hold anything, since other code has run.
@@ -176,15 +178,9 @@ impl<'p> Machine<'p> {
 
     /// Whether the kernel may take the object to reach another that can change.
     pub fn may_be_linked(&self, id: ObjectId) -> bool {
-        let writes = self.path.answers.iter().flat_map(|answer| &answer.writes);
-        let mut chosen = self
-            .path
-            .entry_cells
-            .iter()
-            .chain(writes)
-            .filter(|(cell, _)| cell.object == id);
-        self.object(id).is_linked
-            || chosen.any(|&(_, value)| match self.resolve(value) {
+        let object = self.object(id);
+        object.is_linked
+            || object.chosen.iter().any(|&value| match self.resolve(value) {
                 Value::Ref(target) => !self.is_immutable(target),
                 value => matches!(value, Value::Address(_)),
             })
@@ -231,7 +227,7 @@ impl<'p> Machine<'p> {
             born,
             cells: SmallVec::new(),
             rewrite: None,
-            is_linked: false,
+            is_linked: false, chosen: Vec::new(),
             has_lost_elements: false,
             is_loosened: false,
         });
@@ -344,6 +340,7 @@ impl<'p> Machine<'p> {
             open.is_wrapped = is_in_contract && matches!(cell.key, Key::Field(_));
         }
         let time = rewrite.map_or(0, |(_, time, _)| time);
+        self.path.objects[cell.object as usize].chosen.push(value);
         match rewrite {
             Some((answer, ..)) => self.path.answers[answer].writes.push((cell, value)),
             None => self.path.entry_cells.push((cell, value)),

@@ -59,6 +59,8 @@ pub struct Machine<'p> {
     pub search_limit: usize,
     /// The methods whose calls lead to the head.
     leading: Vec<Name>,
+    /// The blocks of the loop that the paths stay out of.
+    avoided: Vec<BlockId>,
     plan: Vec<bool>,
     routes: FxHashMap<(MethodId, Goal), Rc<[u32]>>,
     n_steps: usize,
@@ -137,7 +139,7 @@ impl<'p> Machine<'p> {
             has_reached_head: false,
             search_limit: 0,
             leading,
-            plan: Vec::new(),
+            avoided: Vec::new(), plan: Vec::new(),
             routes: FxHashMap::default(),
             n_steps: 0,
             step_limit: 0,
@@ -146,8 +148,14 @@ impl<'p> Machine<'p> {
 
     /// The work done so far. Opening a unit counts, whether or not another search had it lowered.
     pub fn n_steps(&self) -> usize {
-        const STEPS_PER_UNIT: usize = 150;
-        self.n_steps + self.solver.n_steps + self.library.n_methods() * STEPS_PER_UNIT
+        const STEPS_PER_SOURCE_OP: usize = 12;
+        self.n_steps + self.solver.n_steps + self.library.n_source_ops() * STEPS_PER_SOURCE_OP
+    }
+
+    /// Keeps the paths out of these blocks of the loop, and no others.
+    pub fn avoid(&mut self, blocks: Vec<BlockId>) {
+        self.avoided = blocks;
+        self.routes.remove(&(self.head_method, Goal::BackEdge));
     }
 
     pub fn starts_at_head(&self) -> bool {
@@ -161,7 +169,13 @@ impl<'p> Machine<'p> {
 
     /// Begins a new path of at most so many steps. The model must satisfy the plan up to its last fork.
     pub fn restart(&mut self, plan: Vec<bool>, model: &[i128], max_steps: usize) -> Step<()> {
-        self.path = Path::default();
+        let Path { mut defs, mut events, mut objects, mut locals, .. } = std::mem::take(&mut self.path);
+        // The large buffers are kept, since most paths are as long as the last.
+        defs.clear();
+        events.clear();
+        objects.clear();
+        locals.clear();
+        self.path = Path { defs, events, objects, locals, ..Path::default() };
         self.plan = plan;
         self.solver.restart(model);
         self.step_limit = self.n_steps() + max_steps;

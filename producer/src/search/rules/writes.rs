@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use prg_schema::facts::{Block, Loop, Op, Place};
 
+use crate::operands::assigned;
 use crate::search::machine::{Cell, Key, Machine, Value};
 use crate::search::slice::Slice;
 
@@ -41,13 +42,7 @@ pub fn writes_any(machine: &mut Machine<'_>, cycle: &Loop, slice: &Slice) -> boo
                     Place::Local(local) => Some(Key::Local(*local)),
                     _ => None,
                 },
-                Op::Move(local, _)
-                | Op::Convert(local, _)
-                | Op::Binary(local, ..)
-                | Op::Compare(local, _)
-                | Op::Load(local, _) => Some(Key::Local(*local)),
-                Op::Call(result, ..) | Op::Outside(result, ..) => result.map(Key::Local),
-                _ => None,
+                op => assigned(op).map(Key::Local),
             };
             let is_hit = |cell: &Cell| {
                 Some(cell.key) == written
