@@ -285,16 +285,21 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Types a local whose type did not resolve. A variable is typed only as an integer, since a
-    /// use as some class does not say that it is of no other.
+    /// Types a local whose type did not resolve. A variable has other uses, so it is typed only as
+    /// an integer, and no narrower than an `int`.
     fn guess(&mut self, local: Local, ty: &Type) {
         let is_variable = matches!(self.guessable.get(&local), Some(Some(_)));
-        if *ty == Type::Any
-            || (is_variable
-                && !matches!(ty, Type::Int(IntType::Bool | IntType::I32 | IntType::I64)))
-        {
-            return;
-        }
+        let ty = match ty {
+            Type::Any => return,
+            Type::Int(IntType::I8 | IntType::U8 | IntType::I16 | IntType::U16) if is_variable => {
+                &Type::Int(IntType::I32)
+            }
+            Type::Ref(_) | Type::Address if is_variable => {
+                self.guessable.remove(&local);
+                return;
+            }
+            _ => ty,
+        };
         let mut next = Some(local);
         while let Some((local, source)) = next.and_then(|local| self.guessable.remove_entry(&local))
         {
@@ -314,9 +319,16 @@ impl<'a> Lowerer<'a> {
             .as_local()
             .map(|local| self.graph.locals[local as usize].clone());
         let fits = match (&wanted, operand, held) {
-            (Type::Any, Operand::Int(_), _) | (Type::Any, _, Some(Type::Int(_))) => true,
-            (Type::Any, _, _) => {
-                if value.ty != Ty::Unknown || value.is_null() {
+            (Type::Any, ..) => {
+                // Whatever is assigned must fit the type that is guessed later.
+                let is_new_unknown = value.ty == Ty::Unknown
+                    && value.sharing == Sharing::Fresh
+                    && self.held_as(value) == Some(&Type::Any);
+                if !is_new_unknown
+                    && !value
+                        .as_constant()
+                        .is_some_and(|constant| (0..=1).contains(&constant))
+                {
                     self.guessable.remove(&variable);
                 }
                 true

@@ -163,6 +163,10 @@ impl<'a> Lowerer<'a> {
     /// The test that a value is not null and of this type.
     pub(super) fn type_test(&mut self, value: &Value, ty: &Ty) -> Test {
         let operand = self.operand(value);
+        // What is tested for a type can be of another.
+        if let Operand::Local(local) = operand {
+            self.guessable.remove(&local);
+        }
         let own = if let Ty::Nullable(inner) = &value.ty {
             inner
         } else {

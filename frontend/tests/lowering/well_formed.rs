@@ -11,7 +11,7 @@ use prg_schema::facts::{
 };
 use prg_schema::program::Program;
 
-use crate::{class, program_at};
+use crate::{class, program_at, units_of_m};
 
 #[test]
 fn all_facts_are_well_formed() {
@@ -69,6 +69,18 @@ fn models_are_well_formed_and_use_only_what_they_declare() {
         }
     }
     assert_none(found);
+}
+
+#[test]
+fn a_guessed_type_fits_every_use() {
+    for body in [
+        "var c = d.Code; char.IsDigit(c); if (c != 'A') c++;",
+        "var o = d.Tag; if (o is string s) return; if (o is bool b) return;",
+        "d.Find(out var n); n = 5000000000; int m = (int)n;",
+    ] {
+        let program = class(&format!("void M(Door d) {{ {body} }}"));
+        assert_none(faults(&program, &units_of_m(&program)[0].method));
+    }
 }
 
 fn assert_none(faults: Vec<String>) {
