@@ -30,6 +30,7 @@ namespace Prg
     {
         [Query] internal extern bool Holds(K key);
 
+        internal static Keyed<K> Behind(object set) { Intrinsic.Expect(set is Keyed<K>); return Intrinsic.As<Keyed<K>>(set); }
         internal bool Include(K key) { int added = 1 - Intrinsic.As<int>(Holds(key)); count += added; return added == 1; }
         public bool Remove(K key) { bool found = Holds(key); count -= Intrinsic.As<int>(found); return found; }
     }
@@ -38,6 +39,7 @@ namespace Prg
     {
         [Query] extern V ValueAt(K key);
 
+        internal static Map<K, V> Under(object map) { Intrinsic.Expect(map is Map<K, V>); return Intrinsic.As<Map<K, V>>(map); }
         public bool ContainsKey(K key) => Holds(key);
         public V this[K key]
         {
@@ -66,6 +68,7 @@ namespace System.Collections.Generic
         public void RemoveRange(int index, int count) { Elements.RequireSegment(index, count, this.count); Cut(index, count); }
         public bool Remove(T item) => RemoveEqual(item);
         public void Reverse() => Elements.Forget(this);
+        public void Sort() => Elements.Forget(this);
         public T[] ToArray() => Elements.ToArray<T>(this, 0, count);
 
         // The one enumerator of every model. What Current gives after the end differs between them.
@@ -108,14 +111,15 @@ namespace System.Collections.Generic
         public Stack(IEnumerable<T> collection) { count = OfSequence(collection); }
     }
 
-    public class HashSet<T> : Keyed<T>, ICollection<T>, IReadOnlyCollection<T>
+    public class HashSet<T> : Keyed<T>, ISet<T>, IReadOnlyCollection<T>
     {
         public bool Add(T item) => Include(item);
         public bool Contains(T item) => Holds(item);
         public List<T>.Enumerator GetEnumerator() => List<T>.Enumerator.Of(this);
     }
 
-    public class Dictionary<K, V> : Map<K, V>, ICollection<KeyValuePair<K, V>>, IReadOnlyCollection<KeyValuePair<K, V>>, ICollection { }
+    public class Dictionary<K, V> : Map<K, V>, IDictionary<K, V>, IReadOnlyDictionary<K, V>, ICollection { }
+    public class SortedDictionary<K, V> : Map<K, V>, IDictionary<K, V>, IReadOnlyDictionary<K, V>, ICollection { }
 
     public struct KeyValuePair<K, V>
     {

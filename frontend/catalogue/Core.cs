@@ -61,6 +61,16 @@ namespace System
             array = resized;
         }
 
+        static void Overwrite(object array) { Intrinsic.Require<ArgumentNullException>(array != null); Elements.Forget(array); }
+        public static void Clear(Array array) => Overwrite(array);
+        public static void Reverse(Array array) => Overwrite(array);
+        public static void Reverse(Array array, int index, int length) { Elements.RequireSegment(index, length, Elements.LengthOf(array)); Elements.Forget(array); }
+        public static void Sort(Array array) => Overwrite(array);
+        public static void Fill<T>(T[] array, T value) => Overwrite(array);
+
+        public static int IndexOf(Array array, object value) => Elements.Search(Elements.LengthOf(array));
+        public static int IndexOf(byte[] array, byte value) => IndexOf(array, value, 0);
+        public static int IndexOf(char[] array, char value) => Units.Find(array, 0, Elements.LengthOf(array), value);
         public static int IndexOf(byte[] array, byte value, int startIndex)
         {
             int length = Elements.LengthOf(array);
@@ -77,6 +87,14 @@ namespace System
             Intrinsic.Require<ArgumentOutOfRangeException>(0 <= dstOffset);
             Array.Copy(src, srcOffset, dst, dstOffset, count);
         }
+    }
+
+    public class Random
+    {
+        [Unstable, NonNegative] public extern int Next(int maxValue = 0);
+        [Unstable] public extern int Next(int minValue, int maxValue);
+        [Unstable] public extern double NextDouble();
+        public void NextBytes(byte[] buffer) => Array.Clear(buffer);
     }
 
     public static class Console

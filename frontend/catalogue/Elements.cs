@@ -43,6 +43,16 @@ namespace Prg
             return Intrinsic.Get<T>(holder, start + index);
         }
 
+        // Equality may be user code, so an index is known only to be -1 or below the count.
+        public static int Search(int count)
+        {
+            if (count == 0) return -1;
+            int found = SomePlace() - 1;
+            Intrinsic.Assume(found < count);
+            return found;
+        }
+        [Pure, NonNegative] static extern int SomePlace();
+
         // The two ranges may overlap.
         public static void Copy<T>(object source, long from, object target, long to, int count)
         {

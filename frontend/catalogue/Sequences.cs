@@ -65,6 +65,7 @@ namespace Prg
 
         public List<T>.Enumerator GetEnumerator() => List<T>.Enumerator.Over(this, 0, count);
         public bool Contains(T item) => count > 0 && Holds(item);
+        public int IndexOf(T item) => Elements.Search(count);
         [Query] extern bool Holds(T item);
 
         internal void InsertItemAt(int index, T item)
@@ -176,6 +177,31 @@ namespace System.Collections.Generic
         }
         void Add(T item) { Intrinsic.Expect(this is Ordered); Intrinsic.As<Ordered>(this).Append(item); }
         void RemoveAt(int index) { Intrinsic.Expect(this is Indexed<T>); Intrinsic.As<Indexed<T>>(this).RemoveItemAt(index); }
+    }
+
+    [StandIn(typeof(HashSet<>))]
+    public interface ISet<T> : ICollection<T>
+    {
+        bool Add(T item) => Keyed<T>.Behind(this).Include(item);
+        bool Contains(T item) => Keyed<T>.Behind(this).Holds(item);
+    }
+
+    [StandIn(typeof(Dictionary<,>))]
+    public interface IReadOnlyDictionary<K, V> : IReadOnlyCollection<KeyValuePair<K, V>>
+    {
+        V this[K key] => Map<K, V>.Under(this)[key];
+        bool ContainsKey(K key) => Map<K, V>.Under(this).ContainsKey(key);
+        bool TryGetValue(K key, out V value) => Map<K, V>.Under(this).TryGetValue(key, out value);
+    }
+
+    [StandIn(typeof(Dictionary<,>))]
+    public interface IDictionary<K, V> : ICollection<KeyValuePair<K, V>>
+    {
+        V this[K key] { get => Map<K, V>.Under(this)[key]; set => Map<K, V>.Under(this).Include(key); }
+        bool ContainsKey(K key) => Map<K, V>.Under(this).ContainsKey(key);
+        bool TryGetValue(K key, out V value) => Map<K, V>.Under(this).TryGetValue(key, out value);
+        void Add(K key, V value) => Map<K, V>.Under(this).Add(key, value);
+        bool Remove(K key) => Map<K, V>.Under(this).Remove(key);
     }
 }
 

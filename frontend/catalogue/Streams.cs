@@ -128,6 +128,9 @@ namespace System.IO
             Open(index == 0 ? buffer : new object(), count);
         }
 
+        [Input] static extern byte[] Content();
+        public byte[] ToArray() => Content();
+
         internal void Open(object content, int size) { data = content; position = 0; length = size; chunk = int.MaxValue; wrote = false; }
     }
 

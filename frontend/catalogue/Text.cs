@@ -40,6 +40,8 @@ namespace System
 
         public static char ToUpperInvariant(char c) => !IsPlain(c) ? Intrinsic.Unknown<char>() : c >= 'a' && c <= 'z' ? (char)(c - 32) : c;
         public static char ToLowerInvariant(char c) => !IsPlain(c) ? Intrinsic.Unknown<char>() : c >= 'A' && c <= 'Z' ? (char)(c + 32) : c;
+        public static char ToUpper(char c) => ToUpperInvariant(c);
+        public static char ToLower(char c) => ToLowerInvariant(c);
         public bool Equals(char obj) => Intrinsic.As<char>(this) == obj;
     }
 
@@ -123,6 +125,20 @@ namespace System
         public string TrimEnd() => Substring(0, Units.SkipSpaceBack(this, 0, Length));
         public string Trim() => TrimStart().TrimEnd();
 
+        // These are listed for their types. What they give is not modelled.
+        [Pure] public extern string Trim(params char[] trimChars);
+        [Pure] public extern string TrimStart(params char[] trimChars);
+        [Pure] public extern string TrimEnd(params char[] trimChars);
+        [Pure] public extern string ToLower(object culture = null);
+        [Pure] public extern string ToUpper(object culture = null);
+        [Pure] public extern string ToLowerInvariant();
+        [Pure] public extern string ToUpperInvariant();
+        [Pure] public extern string Replace(object oldValue, object newValue);
+        [Pure] public extern string[] Split(params object[] separator);
+        [Pure] public static extern string Format(params object[] args);
+        [Pure] public static extern string Join(params object[] values);
+        [Pure] public static extern string Concat(params object[] values);
+
         public char[] ToCharArray()
         {
             char[] array = Intrinsic.Allocate<char[]>(Length);
@@ -194,6 +210,7 @@ namespace System.Text
     {
         public static Encoding ASCII => new ASCIIEncoding();
         public static Encoding UTF8 => new UTF8Encoding();
+        public static Encoding Unicode => new UnicodeEncoding();
 
         [Input] internal static extern string DecodedText();
         [Pure] public extern byte[] GetBytes(string s);
@@ -215,4 +232,5 @@ namespace System.Text
 
     [Immutable] public class ASCIIEncoding : Encoding { }
     [Immutable] public class UTF8Encoding : Encoding { }
+    [Immutable] public class UnicodeEncoding : Encoding { }
 }

@@ -38,6 +38,9 @@ namespace Probes
         public static int StackTry(int pushes) { var stack = new Stack<int>(); for (int i = 0; i < pushes; i++) stack.Push(i); return stack.TryPop(out int first) && stack.TryPeek(out int second) ? first * 256 + second : -stack.Count; }
         public static int Set(int a, int b, int c) { var set = new HashSet<int>(); set.Add(a); return (set.Add(b) ? 100 : 0) + (set.Remove(c) ? 10 : 0) + set.Count; }
         public static int Dictionary(int a, int b, int c) { var map = new Dictionary<int, int>(); map[a] = 1; map.Add(b, 2); map.Remove(c); return map.Count; }
+        public static int SetInterface(int a, int b) { ISet<int> set = new HashSet<int>(); set.Add(a); return (set.Add(b) ? 10 : 0) + set.Count; }
+        public static int DictionaryInterface(int a, int b, int c) { IDictionary<int, int> map = new SortedDictionary<int, int>(); map[a] = 1; map.Add(b, 2); map.Remove(c); return map.Count; }
+        public static int LinkedList(int removals) { var list = new LinkedList<int>(); for (int i = 0; i < removals; i++) list.RemoveLast(); return list.Count; }
         public static int MissingKey(int a, int b) { var map = new Dictionary<int, int>(); map.TryAdd(a, 1); _ = map[b]; return map.Count; }
 
         public static int Count(byte[] items) => items.Count();

@@ -12,6 +12,9 @@ namespace Probes
         public static byte[] CopyTo(byte[] from, byte[] to, int at) { from.CopyTo(to, at); return to; }
         public static int Clear(byte[] bytes, int start, int count) { Array.Clear(bytes, start, count); return bytes.Length; }
         public static byte[] Resize(byte[] bytes, int size) { Array.Resize(ref bytes, size); return bytes; }
+        public static int Reverse(byte[] bytes, int start, int count) { Array.Reverse(bytes, start, count); return bytes.Length; }
+        public static int Sort(byte[] bytes) { Array.Sort(bytes); return bytes.Length; }
+        public static int IndexOfChar(char[] chars, char c) => Array.IndexOf(chars, c);
         public static int IndexOf(byte[] bytes, int start) => Array.IndexOf(bytes, (byte)1, start);
 
         public static byte[] AsSpan(byte[] bytes, int start, int count) => bytes.AsSpan(start, count).ToArray();

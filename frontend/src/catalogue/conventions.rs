@@ -62,6 +62,7 @@ const INPUT_VERBS: Words =
 const DESCRIBING_NAMES: Words = Words("ToString GetHashCode GetType");
 
 /// Types whose members compute a value from values, unless the verb is one of `FILLING_VERBS`.
+/// Their tests are not queries: a witness could give them answers that contradict each other.
 const VALUE_OWNERS: Words = Words(
     "String string Char char Math MathF Convert BitConverter Path Guid Decimal decimal Double double
      DateTime DateTimeOffset TimeSpan BigInteger Enum",
@@ -109,7 +110,7 @@ impl OutsideMember<'_> {
         let Self { owner, name, .. } = *self;
         if WAIT_VERBS.begins(name) || WAIT_OWNERS.holds(owner) {
             Effect::Wait
-        } else if QUERY_VERBS.begins(name) {
+        } else if QUERY_VERBS.begins(name) && !VALUE_OWNERS.holds(owner) {
             if self.is_unstable() {
                 Effect::Unstable
             } else {
@@ -193,6 +194,7 @@ mod tests {
             (Access::Invoke, "Guid.NewGuid", Effect::Unstable),
             (Access::Invoke, "Random.NextBytes", Effect::Call),
             (Access::Invoke, "String.Format", Effect::Pure),
+            (Access::Invoke, "DateTime.Compare", Effect::Pure),
             (Access::Invoke, "String.CopyTo", Effect::Call),
             (Access::Invoke, "Console.WriteLine", Effect::Pure),
             (Access::Invoke, "ILogger.LogWarning", Effect::Pure),
