@@ -7,20 +7,68 @@ namespace Prg
     public class Fifo<T> : Ordered
     {
         public void Enqueue(T item) => Append(item);
-        public T Peek() { Intrinsic.Require<InvalidOperationException>(0 < count); return Intrinsic.Get<T>(this, 0); }
-        public T Dequeue() { T item = Peek(); Cut(0, 1); return item; }
-        public bool TryPeek(out T result) { if (count > 0) { result = Peek(); return true; } result = Intrinsic.Unknown<T>(); return false; }
-        public bool TryDequeue(out T result) { if (count > 0) { result = Dequeue(); return true; } result = Intrinsic.Unknown<T>(); return false; }
+
+        public T Peek()
+        {
+            Intrinsic.Require<InvalidOperationException>(0 < count);
+            return Intrinsic.Get<T>(this, 0);
+        }
+
+        public T Dequeue()
+        {
+            T item = Peek();
+            Cut(0, 1);
+            return item;
+        }
+
+        public bool TryPeek(out T result)
+        {
+            if (count > 0) { result = Peek(); return true; }
+            result = Intrinsic.Unknown<T>();
+            return false;
+        }
+
+        public bool TryDequeue(out T result)
+        {
+            if (count > 0) { result = Dequeue(); return true; }
+            result = Intrinsic.Unknown<T>();
+            return false;
+        }
+
         public List<T>.Enumerator GetEnumerator() => List<T>.Enumerator.Over(this, 0, count);
     }
 
     public class Lifo<T> : Counted
     {
         public void Push(T item) { Intrinsic.Set(this, count, item); count++; }
-        public T Peek() { Intrinsic.Require<InvalidOperationException>(0 < count); return Intrinsic.Get<T>(this, count - 1); }
-        public T Pop() { T item = Peek(); count--; return item; }
-        public bool TryPeek(out T result) { if (count > 0) { result = Peek(); return true; } result = Intrinsic.Unknown<T>(); return false; }
-        public bool TryPop(out T result) { if (count > 0) { result = Pop(); return true; } result = Intrinsic.Unknown<T>(); return false; }
+
+        public T Peek()
+        {
+            Intrinsic.Require<InvalidOperationException>(0 < count);
+            return Intrinsic.Get<T>(this, count - 1);
+        }
+
+        public T Pop()
+        {
+            T item = Peek();
+            count--;
+            return item;
+        }
+
+        public bool TryPeek(out T result)
+        {
+            if (count > 0) { result = Peek(); return true; }
+            result = Intrinsic.Unknown<T>();
+            return false;
+        }
+
+        public bool TryPop(out T result)
+        {
+            if (count > 0) { result = Pop(); return true; }
+            result = Intrinsic.Unknown<T>();
+            return false;
+        }
+
         public List<T>.Enumerator GetEnumerator() => List<T>.Enumerator.Of(this);
     }
 
@@ -30,26 +78,57 @@ namespace Prg
     {
         [Query] internal extern bool Holds(K key);
 
-        internal static Keyed<K> Behind(object set) { Intrinsic.Expect(set is Keyed<K>); return Intrinsic.As<Keyed<K>>(set); }
-        internal bool Include(K key) { int added = 1 - Intrinsic.As<int>(Holds(key)); count += added; return added == 1; }
-        public bool Remove(K key) { bool found = Holds(key); count -= Intrinsic.As<int>(found); return found; }
+        internal static Keyed<K> Behind(object set)
+        {
+            Intrinsic.Expect(set is Keyed<K>);
+            return Intrinsic.As<Keyed<K>>(set);
+        }
+
+        internal bool Include(K key)
+        {
+            int added = 1 - Intrinsic.As<int>(Holds(key));
+            count += added;
+            return added == 1;
+        }
+
+        public bool Remove(K key)
+        {
+            bool found = Holds(key);
+            count -= Intrinsic.As<int>(found);
+            return found;
+        }
     }
 
     public class Map<K, V> : Keyed<K>
     {
         [Query] extern V ValueAt(K key);
 
-        internal static Map<K, V> Under(object map) { Intrinsic.Expect(map is Map<K, V>); return Intrinsic.As<Map<K, V>>(map); }
+        internal static Map<K, V> Under(object map)
+        {
+            Intrinsic.Expect(map is Map<K, V>);
+            return Intrinsic.As<Map<K, V>>(map);
+        }
+
         public bool ContainsKey(K key) => Holds(key);
+
         public V this[K key]
         {
             get { Intrinsic.Require<KeyNotFoundException>(Holds(key)); return ValueAt(key); }
             set => Include(key);
         }
+
         public void Add(K key, V value) { Intrinsic.Require<ArgumentException>(!Holds(key)); count++; }
         public bool TryAdd(K key, V value) => Include(key);
-        public bool TryGetValue(K key, out V value) { bool found = Holds(key); value = ValueAt(key); return found; }
-        public List<KeyValuePair<K, V>>.Enumerator GetEnumerator() => List<KeyValuePair<K, V>>.Enumerator.Of(this);
+
+        public bool TryGetValue(K key, out V value)
+        {
+            bool found = Holds(key);
+            value = ValueAt(key);
+            return found;
+        }
+
+        public List<KeyValuePair<K, V>>.Enumerator GetEnumerator() =>
+            List<KeyValuePair<K, V>>.Enumerator.Of(this);
     }
 }
 
@@ -62,10 +141,22 @@ namespace System.Collections.Generic
         public List(IEnumerable<T> collection) { Load(collection); }
 
         public void Add(T item) => Append(item);
-        public void AddRange(IEnumerable<T> collection) { count += OfSequence(collection); Elements.Forget(this); }
+
+        public void AddRange(IEnumerable<T> collection)
+        {
+            count += OfSequence(collection);
+            Elements.Forget(this);
+        }
+
         public void Insert(int index, T item) => InsertItemAt(index, item);
         public void RemoveAt(int index) => RemoveItemAt(index);
-        public void RemoveRange(int index, int count) { Elements.RequireSegment(index, count, this.count); Cut(index, count); }
+
+        public void RemoveRange(int index, int count)
+        {
+            Elements.RequireSegment(index, count, this.count);
+            Cut(index, count);
+        }
+
         public bool Remove(T item) => RemoveEqual(item);
         public void Reverse() => Elements.Forget(this);
         public void Sort() => Elements.Forget(this);
@@ -81,7 +172,11 @@ namespace System.Collections.Generic
 
             internal static Enumerator Over(object items, int start, int end) =>
                 new Enumerator { items = items, next = start, end = end, current = Intrinsic.Unknown<T>() };
-            internal static Enumerator Of(object items) => Over(HoldsInOrder(items) ? items : ComputedItem<object>(), 0, OfSequence(items));
+            internal static Enumerator Of(object items)
+            {
+                int count = OfSequence(items);
+                return Over(HoldsInOrder(items) ? items : count == 0 ? null : ComputedItem<object>(), 0, count);
+            }
 
             public T Current => current;
             public void Dispose() { }
@@ -158,7 +253,12 @@ namespace System.Collections.ObjectModel
     {
         IList<T> list;
 
-        public ReadOnlyCollection(IList<T> list) { Intrinsic.Require<ArgumentNullException>(list != null); this.list = list; }
+        public ReadOnlyCollection(IList<T> list)
+        {
+            Intrinsic.Require<ArgumentNullException>(list != null);
+            this.list = list;
+        }
+
         IList<T> Viewed { get { Intrinsic.Assume(list != null); return list; } }
         public int Count => Counted.Of(Viewed);
         public T this[int index] => Counted.ItemAt<T>(Viewed, index);

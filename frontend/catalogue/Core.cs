@@ -16,14 +16,37 @@ namespace System
     public struct Nullable<T>
     {
         public bool HasValue => Intrinsic.As<object>(this) != null;
-        public T Value { get { Intrinsic.Require<InvalidOperationException>(Intrinsic.As<object>(this) != null); return Intrinsic.As<T>(this); } }
-        public T GetValueOrDefault(T defaultValue) => Intrinsic.As<object>(this) != null ? Intrinsic.As<T>(this) : defaultValue;
+
+        public T Value
+        {
+            get
+            {
+                Intrinsic.Require<InvalidOperationException>(Intrinsic.As<object>(this) != null);
+                return Intrinsic.As<T>(this);
+            }
+        }
+
+        public T GetValueOrDefault(T defaultValue) =>
+            Intrinsic.As<object>(this) != null ? Intrinsic.As<T>(this) : defaultValue;
     }
 
     public struct ValueTuple<T1, T2> { public T1 Item1; public T2 Item2; }
     public struct ValueTuple<T1, T2, T3> { public T1 Item1; public T2 Item2; public T3 Item3; }
-    public struct ValueTuple<T1, T2, T3, T4> { public T1 Item1; public T2 Item2; public T3 Item3; public T4 Item4; }
-    public struct ValueTuple<T1, T2, T3, T4, T5> { public T1 Item1; public T2 Item2; public T3 Item3; public T4 Item4; public T5 Item5; }
+    public struct ValueTuple<T1, T2, T3, T4>
+    {
+        public T1 Item1;
+        public T2 Item2;
+        public T3 Item3;
+        public T4 Item4;
+    }
+    public struct ValueTuple<T1, T2, T3, T4, T5>
+    {
+        public T1 Item1;
+        public T2 Item2;
+        public T3 Item3;
+        public T4 Item4;
+        public T5 Item5;
+    }
 
     public class Array : Collections.IList
     {
@@ -32,7 +55,9 @@ namespace System
 
         public static T[] Empty<T>() => Intrinsic.Allocate<T[]>(0);
 
-        public static void Copy(Array sourceArray, Array destinationArray, int length) => Copy(sourceArray, 0, destinationArray, 0, length);
+        public static void Copy(Array sourceArray, Array destinationArray, int length) =>
+            Copy(sourceArray, 0, destinationArray, 0, length);
+
         public static void Copy(Array sourceArray, int sourceIndex, Array destinationArray, int destinationIndex, int length)
         {
             int sourceLength = Elements.LengthOf(sourceArray), destinationLength = Elements.LengthOf(destinationArray);
@@ -40,6 +65,7 @@ namespace System
             Elements.RequireSegment(destinationIndex, length, destinationLength);
             Elements.Copy<object>(sourceArray, sourceIndex, destinationArray, destinationIndex, length);
         }
+
         public void CopyTo(Array array, int index) => Copy(this, 0, array, index, Length);
 
         public static void Clear(Array array, int index, int length)
@@ -61,16 +87,29 @@ namespace System
             array = resized;
         }
 
-        static void Overwrite(object array) { Intrinsic.Require<ArgumentNullException>(array != null); Elements.Forget(array); }
+        static void Overwrite(object array)
+        {
+            Intrinsic.Require<ArgumentNullException>(array != null);
+            Elements.Forget(array);
+        }
+
         public static void Clear(Array array) => Overwrite(array);
         public static void Reverse(Array array) => Overwrite(array);
-        public static void Reverse(Array array, int index, int length) { Elements.RequireSegment(index, length, Elements.LengthOf(array)); Elements.Forget(array); }
+
+        public static void Reverse(Array array, int index, int length)
+        {
+            Elements.RequireSegment(index, length, Elements.LengthOf(array));
+            Elements.Forget(array);
+        }
+
         public static void Sort(Array array) => Overwrite(array);
         public static void Fill<T>(T[] array, T value) => Overwrite(array);
 
         public static int IndexOf(Array array, object value) => Elements.Search(Elements.LengthOf(array));
         public static int IndexOf(byte[] array, byte value) => IndexOf(array, value, 0);
-        public static int IndexOf(char[] array, char value) => Units.Find(array, 0, Elements.LengthOf(array), value);
+        public static int IndexOf(char[] array, char value) =>
+            Units.Find(array, 0, Elements.LengthOf(array), value);
+
         public static int IndexOf(byte[] array, byte value, int startIndex)
         {
             int length = Elements.LengthOf(array);
@@ -96,28 +135,21 @@ namespace System
         [Unstable] public extern double NextDouble();
         public void NextBytes(byte[] buffer) => Array.Clear(buffer);
     }
-
-    public static class Console
-    {
-        static IO.TextReader input;
-
-        public static IO.TextReader In { get { Intrinsic.Assume(input != null); return input; } }
-        public static int Read() => In.Read();
-        public static string ReadLine() => In.ReadLine();
-    }
 }
 
 namespace System.Diagnostics
 {
     public static class Debug
     {
-        public static void Assert(bool condition, string message = null, string detailMessage = null) => Intrinsic.Expect(condition);
+        public static void Assert(bool condition, string message = null, string detailMessage = null) =>
+            Intrinsic.Expect(condition);
         public static void Fail(string message, string detailMessage = null) => Intrinsic.Expect(false);
     }
 
     public static class Trace
     {
-        public static void Assert(bool condition, string message = null, string detailMessage = null) => Intrinsic.Expect(condition);
+        public static void Assert(bool condition, string message = null, string detailMessage = null) =>
+            Intrinsic.Expect(condition);
         public static void Fail(string message, string detailMessage = null) => Intrinsic.Expect(false);
     }
 }
@@ -129,7 +161,8 @@ namespace System.Diagnostics.Contracts
         public static void Assert(bool condition, string userMessage = null) => Intrinsic.Expect(condition);
         public static void Assume(bool condition, string userMessage = null) => Intrinsic.Expect(condition);
         public static void Requires(bool condition, string userMessage = null) => Intrinsic.Expect(condition);
-        public static void Requires<E>(bool condition, string userMessage = null) => Intrinsic.Expect(condition);
+        public static void Requires<E>(bool condition, string userMessage = null) =>
+            Intrinsic.Expect(condition);
     }
 }
 
@@ -157,7 +190,17 @@ namespace System.Threading
         public static int Increment(ref int location) => location = (int)(location + 1L);
         public static int Decrement(ref int location) => location = (int)(location - 1L);
         public static int Add(ref int location1, int value) => location1 = (int)((long)location1 + value);
-        public static T Exchange<T>(ref T location1, T value) { location1 = value; return Volatile.Observe<T>(); }
-        public static T CompareExchange<T>(ref T location1, T value, T comparand) { location1 = Volatile.Observe<T>(); return Volatile.Observe<T>(); }
+
+        public static T Exchange<T>(ref T location1, T value)
+        {
+            location1 = value;
+            return Volatile.Observe<T>();
+        }
+
+        public static T CompareExchange<T>(ref T location1, T value, T comparand)
+        {
+            location1 = Volatile.Observe<T>();
+            return Volatile.Observe<T>();
+        }
     }
 }

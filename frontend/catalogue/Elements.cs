@@ -7,7 +7,8 @@ namespace Prg
         // A longer copy makes its target unknown, which keeps a replay short.
         public const int LongestCopy = 64;
 
-        public static void Forget(object holder) => Intrinsic.Set(holder, Intrinsic.Unknown<int>(), Intrinsic.Unknown<int>());
+        public static void Forget(object holder) =>
+            Intrinsic.Set(holder, Intrinsic.Unknown<int>(), Intrinsic.Unknown<int>());
 
         public static void RequireRange(int start, int count, int length)
         {
@@ -51,6 +52,7 @@ namespace Prg
             Intrinsic.Assume(found < count);
             return found;
         }
+
         [Pure, NonNegative] static extern int SomePlace();
 
         // The two ranges may overlap.
@@ -92,12 +94,18 @@ namespace Prg
     // Integers are built with + and *, so that they are linear in their bytes.
     static class Bytes
     {
-        public static ushort Little16(object bytes, long at) => (ushort)(Intrinsic.Get<byte>(bytes, at) + Intrinsic.Get<byte>(bytes, at + 1) * 256);
-        public static uint Little32(object bytes, long at) => (uint)(Little16(bytes, at) + Little16(bytes, at + 2) * 65536L);
-        public static ulong Little64(object bytes, long at) => (ulong)Little32(bytes, at) + (ulong)Little32(bytes, at + 4) * 4294967296UL;
-        public static ushort Big16(object bytes, long at) => (ushort)(Intrinsic.Get<byte>(bytes, at) * 256 + Intrinsic.Get<byte>(bytes, at + 1));
-        public static uint Big32(object bytes, long at) => (uint)(Big16(bytes, at) * 65536L + Big16(bytes, at + 2));
-        public static ulong Big64(object bytes, long at) => (ulong)Big32(bytes, at) * 4294967296UL + (ulong)Big32(bytes, at + 4);
+        public static ushort Little16(object bytes, long at) =>
+            (ushort)(Intrinsic.Get<byte>(bytes, at) + Intrinsic.Get<byte>(bytes, at + 1) * 256);
+        public static uint Little32(object bytes, long at) =>
+            (uint)(Little16(bytes, at) + Little16(bytes, at + 2) * 65536L);
+        public static ulong Little64(object bytes, long at) =>
+            (ulong)Little32(bytes, at) + (ulong)Little32(bytes, at + 4) * 4294967296UL;
+        public static ushort Big16(object bytes, long at) =>
+            (ushort)(Intrinsic.Get<byte>(bytes, at) * 256 + Intrinsic.Get<byte>(bytes, at + 1));
+        public static uint Big32(object bytes, long at) =>
+            (uint)(Big16(bytes, at) * 65536L + Big16(bytes, at + 2));
+        public static ulong Big64(object bytes, long at) =>
+            (ulong)Big32(bytes, at) * 4294967296UL + (ulong)Big32(bytes, at + 4);
     }
 
     // Ranges of characters or bytes. Comparison is ordinal, whatever the culture.

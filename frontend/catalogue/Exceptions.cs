@@ -32,28 +32,40 @@ namespace System
 
     public class ObjectDisposedException : InvalidOperationException
     {
-        public static void ThrowIf(bool condition, object instance) => Intrinsic.Require<ObjectDisposedException>(!condition);
+        public static void ThrowIf(bool condition, object instance) =>
+            Intrinsic.Require<ObjectDisposedException>(!condition);
     }
 
     public class ArgumentNullException : ArgumentException
     {
-        public static void ThrowIfNull(object argument, string paramName = null) => Intrinsic.Require<ArgumentNullException>(argument != null);
+        public static void ThrowIfNull(object argument, string paramName = null) =>
+            Intrinsic.Require<ArgumentNullException>(argument != null);
     }
 
     public class ArgumentOutOfRangeException : ArgumentException
     {
-        public static void ThrowIfZero(long value, string paramName = null) => Intrinsic.Require<ArgumentOutOfRangeException>(value != 0);
-        public static void ThrowIfNegative(long value, string paramName = null) => Intrinsic.Require<ArgumentOutOfRangeException>(0 <= value);
-        public static void ThrowIfNegativeOrZero(long value, string paramName = null) => Intrinsic.Require<ArgumentOutOfRangeException>(0 < value);
-        public static void ThrowIfLessThan(long value, long other, string paramName = null) => Intrinsic.Require<ArgumentOutOfRangeException>(other <= value);
-        public static void ThrowIfLessThanOrEqual(long value, long other, string paramName = null) => Intrinsic.Require<ArgumentOutOfRangeException>(other < value);
-        public static void ThrowIfGreaterThan(long value, long other, string paramName = null) => Intrinsic.Require<ArgumentOutOfRangeException>(value <= other);
-        public static void ThrowIfGreaterThanOrEqual(long value, long other, string paramName = null) => Intrinsic.Require<ArgumentOutOfRangeException>(value < other);
+        public static void ThrowIfZero(long value, string paramName = null) =>
+            Intrinsic.Require<ArgumentOutOfRangeException>(value != 0);
+        public static void ThrowIfNegative(long value, string paramName = null) =>
+            Intrinsic.Require<ArgumentOutOfRangeException>(0 <= value);
+        public static void ThrowIfNegativeOrZero(long value, string paramName = null) =>
+            Intrinsic.Require<ArgumentOutOfRangeException>(0 < value);
+        public static void ThrowIfLessThan(long value, long other, string paramName = null) =>
+            Intrinsic.Require<ArgumentOutOfRangeException>(other <= value);
+        public static void ThrowIfLessThanOrEqual(long value, long other, string paramName = null) =>
+            Intrinsic.Require<ArgumentOutOfRangeException>(other < value);
+        public static void ThrowIfGreaterThan(long value, long other, string paramName = null) =>
+            Intrinsic.Require<ArgumentOutOfRangeException>(value <= other);
+        public static void ThrowIfGreaterThanOrEqual(long value, long other, string paramName = null) =>
+            Intrinsic.Require<ArgumentOutOfRangeException>(value < other);
     }
 }
 
 namespace System.Collections.Generic { public class KeyNotFoundException : SystemException { } }
-namespace System.Runtime.CompilerServices { public class SwitchExpressionException : InvalidOperationException { } }
+namespace System.Runtime.CompilerServices
+{
+    public class SwitchExpressionException : InvalidOperationException { }
+}
 namespace System.Threading.Tasks { public class TaskCanceledException : OperationCanceledException { } }
 namespace System.Xml { public class XmlException : SystemException { } }
 

@@ -14,24 +14,37 @@ namespace System.IO
 
         public int Peek() => Source.Left <= 0 ? -1 : Intrinsic.Get<char>(stream.data, stream.position);
         public int Read() => Source.Left <= 0 ? -1 : Intrinsic.Get<char>(stream.data, stream.Consume(1));
-        public int Read(char[] buffer, int index, int count) { Elements.RequireSegment(index, count, Elements.LengthOf(buffer)); return Source.FillSome(buffer, index, count); }
+
+        public int Read(char[] buffer, int index, int count)
+        {
+            Elements.RequireSegment(index, count, Elements.LengthOf(buffer));
+            return Source.FillSome(buffer, index, count);
+        }
+
         public int Read(Span<char> buffer) => Source.FillSome(buffer.items, buffer.start, buffer.length);
-        public int ReadBlock(char[] buffer, int index, int count) { Elements.RequireSegment(index, count, Elements.LengthOf(buffer)); return Source.Fill(buffer, index, count); }
+
+        public int ReadBlock(char[] buffer, int index, int count)
+        {
+            Elements.RequireSegment(index, count, Elements.LengthOf(buffer));
+            return Source.Fill(buffer, index, count);
+        }
+
+        bool Holds(long place, char wanted) => Intrinsic.Get<char>(stream.data, place) == wanted;
 
         public string ReadLine()
         {
             long left = Source.Left;
             if (left <= 0) return null;
-            object data = stream.data;
             long start = stream.position;
             int size = 0;
             for (; ; size++)
-                if (size >= left || Intrinsic.Get<char>(data, start + size) == '\n' || Intrinsic.Get<char>(data, start + size) == '\r') break;
+                if (size >= left || Holds(start + size, '\n') || Holds(start + size, '\r')) break;
             Intrinsic.Assume(0 <= size);
             if (size >= left) stream.Consume(size);
-            else if (Intrinsic.Get<char>(data, start + size) == '\n' || size + 1 >= left || Intrinsic.Get<char>(data, start + size + 1) != '\n') stream.Consume(size + 1);
+            else if (Holds(start + size, '\n') || size + 1 >= left || !Holds(start + size + 1, '\n'))
+                stream.Consume(size + 1);
             else stream.Consume(size + 2);
-            return Units.ToText(data, start, size);
+            return Units.ToText(stream.data, start, size);
         }
 
         public string ReadToEnd()
@@ -92,7 +105,8 @@ namespace System.Xml
 
         public bool EOF => left == 0;
         public XmlNodeType NodeType => left > 0 ? kind : XmlNodeType.None;
-        public int Depth => left > 0 ? depth : 0;
+        // No witness tests the depth at the end: a loop mostly waits for a depth that it would have met.
+        public int Depth { get { Intrinsic.Expect(left > 0); return left > 0 ? depth : 0; } }
         public bool IsEmptyElement => NodeType == XmlNodeType.Element && isEmpty;
         public string Name => left > 0 ? NameOfNode() : "";
         public string LocalName => left > 0 ? NameOfNode() : "";
@@ -136,8 +150,10 @@ namespace System.Xml
             Read();
         }
 
-        bool IsOnContent => kind == XmlNodeType.Element || kind == XmlNodeType.EndElement || kind == XmlNodeType.Text || IsOnRareContent;
-        bool IsOnRareContent => kind == XmlNodeType.CDATA || kind == XmlNodeType.EntityReference || kind == XmlNodeType.EndEntity;
+        bool IsOnContent =>
+            kind == XmlNodeType.Element || kind == XmlNodeType.EndElement || kind == XmlNodeType.Text || IsOnRareContent;
+        bool IsOnRareContent =>
+            kind == XmlNodeType.CDATA || kind == XmlNodeType.EntityReference || kind == XmlNodeType.EndEntity;
 
         public XmlNodeType MoveToContent()
         {
@@ -150,12 +166,23 @@ namespace System.Xml
 
         public bool IsStartElement() => MoveToContent() == XmlNodeType.Element;
         public bool IsStartElement(string name) => IsStartElement() && Name == name;
-        public bool IsStartElement(string localname, string ns) => IsStartElement(localname) && IsInNamespace(ns);
+        public bool IsStartElement(string localname, string ns) =>
+            IsStartElement(localname) && IsInNamespace(ns);
         [Query] extern bool IsInNamespace(string ns);
 
         public void ReadStartElement() { Intrinsic.Require<XmlException>(IsStartElement()); Read(); }
-        public void ReadStartElement(string name) { Intrinsic.Require<XmlException>(IsStartElement(name)); Read(); }
-        public void ReadEndElement() { Intrinsic.Require<XmlException>(MoveToContent() == XmlNodeType.EndElement); Read(); }
+
+        public void ReadStartElement(string name)
+        {
+            Intrinsic.Require<XmlException>(IsStartElement(name));
+            Read();
+        }
+
+        public void ReadEndElement()
+        {
+            Intrinsic.Require<XmlException>(MoveToContent() == XmlNodeType.EndElement);
+            Read();
+        }
 
         // The real one also steps into a first child element, and then takes its end for its own.
         public string ReadElementString()
@@ -183,7 +210,10 @@ namespace System.Xml
         {
             int before = left;
             for (; ; )
-                if (kind == XmlNodeType.EndElement || kind == XmlNodeType.Element || (refusesComments && kind == XmlNodeType.Comment) || !Read()) break;
+            {
+                if (kind == XmlNodeType.EndElement || kind == XmlNodeType.Element) break;
+                if ((refusesComments && kind == XmlNodeType.Comment) || !Read()) break;
+            }
             Intrinsic.Assume(left <= before);
             Intrinsic.Require<XmlException>(NodeType == XmlNodeType.EndElement);
         }
@@ -197,10 +227,14 @@ namespace System.Xml
             attributesLeft = unvisited;
             return true;
         }
-        public bool MoveToNextAttribute() => left > 0 && attributesLeft > 0 && VisitAttribute(attributesLeft - 1);
+
+        public bool MoveToNextAttribute() =>
+            left > 0 && attributesLeft > 0 && VisitAttribute(attributesLeft - 1);
         public bool MoveToFirstAttribute() => HasAttributes && VisitAttribute(Intrinsic.Unknown<int>());
-        public bool MoveToAttribute(string name, string namespaceURI = null) => MoveToFirstAttribute() && Intrinsic.Unknown<bool>();
-        public bool MoveToElement() => kind == XmlNodeType.Attribute && VisitAttribute(Intrinsic.Unknown<int>());
+        public bool MoveToAttribute(string name, string namespaceURI = null) =>
+            MoveToFirstAttribute() && Intrinsic.Unknown<bool>();
+        public bool MoveToElement() =>
+            kind == XmlNodeType.Attribute && VisitAttribute(Intrinsic.Unknown<int>());
 
         public async Task<bool> ReadAsync() => Read();
     }

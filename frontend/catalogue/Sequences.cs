@@ -19,7 +19,11 @@ namespace Prg
             return Intrinsic.As<Counted>(collection).count;
         }
 
-        internal static T ItemAt<T>(object list, int index) { Elements.RequireIndex(index, Of(list)); return Intrinsic.Get<T>(list, index); }
+        internal static T ItemAt<T>(object list, int index)
+        {
+            Elements.RequireIndex(index, Of(list));
+            return Intrinsic.Get<T>(list, index);
+        }
 
         // Any other sequence may be computed afresh each time, from state that is not in sight.
         internal static int OfSequence(object items)
@@ -28,11 +32,14 @@ namespace Prg
             if (items is Counted) return Intrinsic.As<Counted>(items).count;
             return items is Array || items is string ? Intrinsic.Length(items) : ComputedCount();
         }
+
         [Unstable, NonNegative] static extern int ComputedCount();
         [Unstable] internal static extern T ComputedItem<T>();
 
-        internal static bool HoldsInOrder(object items) => items is Ordered || items is Array || items is string;
-        internal static T ItemOf<T>(object items, int index) => HoldsInOrder(items) ? Intrinsic.Get<T>(items, index) : ComputedItem<T>();
+        internal static bool HoldsInOrder(object items) =>
+            items is Ordered || items is Array || items is string;
+        internal static T ItemOf<T>(object items, int index) =>
+            HoldsInOrder(items) ? Intrinsic.Get<T>(items, index) : ComputedItem<T>();
     }
 
     // A collection whose elements are its items, in the order of enumeration.
@@ -122,7 +129,12 @@ namespace System.Collections
     public interface IList : ICollection
     {
         object this[int index] => Counted.ItemAt<object>(this, index);
-        void RemoveAt(int index) { Intrinsic.Expect(this is Indexed<object>); Intrinsic.As<Indexed<object>>(this).RemoveItemAt(index); }
+
+        void RemoveAt(int index)
+        {
+            Intrinsic.Expect(this is Indexed<object>);
+            Intrinsic.As<Indexed<object>>(this).RemoveItemAt(index);
+        }
     }
 }
 
@@ -175,8 +187,14 @@ namespace System.Collections.Generic
             get => Counted.ItemAt<T>(this, index);
             set { Elements.RequireIndex(index, Counted.Of(this)); Intrinsic.Set(this, index, value); }
         }
+
         void Add(T item) { Intrinsic.Expect(this is Ordered); Intrinsic.As<Ordered>(this).Append(item); }
-        void RemoveAt(int index) { Intrinsic.Expect(this is Indexed<T>); Intrinsic.As<Indexed<T>>(this).RemoveItemAt(index); }
+
+        void RemoveAt(int index)
+        {
+            Intrinsic.Expect(this is Indexed<T>);
+            Intrinsic.As<Indexed<T>>(this).RemoveItemAt(index);
+        }
     }
 
     [StandIn(typeof(HashSet<>))]
@@ -211,14 +229,26 @@ namespace System.Linq
     {
         public static int Count<T>(this IEnumerable<T> source) => Counted.OfSequence(source);
         public static bool Any<T>(this IEnumerable<T> source) => Counted.OfSequence(source) > 0;
-        public static T First<T>(this IEnumerable<T> source) { Intrinsic.Require<InvalidOperationException>(0 < Counted.OfSequence(source)); return Counted.ItemOf<T>(source, 0); }
+
+        public static T First<T>(this IEnumerable<T> source)
+        {
+            Intrinsic.Require<InvalidOperationException>(0 < Counted.OfSequence(source));
+            return Counted.ItemOf<T>(source, 0);
+        }
+
         public static T Last<T>(this IEnumerable<T> source)
         {
             int count = Counted.OfSequence(source);
             Intrinsic.Require<InvalidOperationException>(0 < count);
             return Counted.ItemOf<T>(source, count - 1);
         }
-        public static T ElementAt<T>(this IEnumerable<T> source, int index) { Elements.RequireIndex(index, Counted.OfSequence(source)); return Counted.ItemOf<T>(source, index); }
+
+        public static T ElementAt<T>(this IEnumerable<T> source, int index)
+        {
+            Elements.RequireIndex(index, Counted.OfSequence(source));
+            return Counted.ItemOf<T>(source, index);
+        }
+
         public static List<T> ToList<T>(this IEnumerable<T> source) => new List<T>(source);
         public static T[] ToArray<T>(this IEnumerable<T> source) => new List<T>(source).ToArray();
     }

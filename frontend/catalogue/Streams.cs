@@ -20,7 +20,12 @@ namespace System.IO
 
         internal long Left
         {
-            get { Intrinsic.Assume(0 <= position); Intrinsic.Assume(0 <= length); return length - position; }
+            get
+            {
+                Intrinsic.Assume(0 <= position);
+                Intrinsic.Assume(0 <= length);
+                return length - position;
+            }
         }
 
         // Consumes bytes that are there, and gives the place of the first.
@@ -55,7 +60,12 @@ namespace System.IO
             return Fill(target, offset, count <= chunk || this is MemoryStream || this is FileStream ? count : chunk);
         }
 
-        internal void Produce(int count) { Elements.Forget(data); position += count; wrote = true; }
+        internal void Produce(int count)
+        {
+            Elements.Forget(data);
+            position += count;
+            wrote = true;
+        }
 
         public long Length => Left >= 0 || !wrote ? length : position;
 
@@ -89,10 +99,24 @@ namespace System.IO
         }
 
         public int ReadByte() => Left <= 0 ? -1 : Intrinsic.Get<byte>(data, Consume(1));
-        public int Read(byte[] buffer, int offset, int count) { Elements.RequireRange(offset, count, Elements.LengthOf(buffer)); return FillSome(buffer, offset, count); }
+
+        public int Read(byte[] buffer, int offset, int count)
+        {
+            Elements.RequireRange(offset, count, Elements.LengthOf(buffer));
+            return FillSome(buffer, offset, count);
+        }
+
         public int Read(Span<byte> buffer) => FillSome(buffer.items, buffer.start, buffer.length);
-        public void ReadExactly(byte[] buffer, int offset, int count) { Elements.RequireRange(offset, count, Elements.LengthOf(buffer)); ReadExactly(Span<byte>.Over(buffer, offset, count)); }
-        public void ReadExactly(Span<byte> buffer) => Intrinsic.Require<EndOfStreamException>(Fill(buffer.items, buffer.start, buffer.length) == buffer.length);
+
+        public void ReadExactly(byte[] buffer, int offset, int count)
+        {
+            Elements.RequireRange(offset, count, Elements.LengthOf(buffer));
+            ReadExactly(Span<byte>.Over(buffer, offset, count));
+        }
+
+        public void ReadExactly(Span<byte> buffer) =>
+            Intrinsic.Require<EndOfStreamException>(Fill(buffer.items, buffer.start, buffer.length) == buffer.length);
+
         public int ReadAtLeast(Span<byte> buffer, int minimumBytes, bool throwOnEndOfStream = true)
         {
             Elements.RequireRange(minimumBytes, 0, buffer.length);
@@ -104,16 +128,28 @@ namespace System.IO
         }
 
         public void WriteByte(byte value) => Produce(1);
-        public void Write(byte[] buffer, int offset, int count) { Elements.RequireRange(offset, count, Elements.LengthOf(buffer)); Produce(count); }
+
+        public void Write(byte[] buffer, int offset, int count)
+        {
+            Elements.RequireRange(offset, count, Elements.LengthOf(buffer));
+            Produce(count);
+        }
+
         public void Write(ReadOnlySpan<byte> buffer) => Produce(buffer.length);
         public void Flush() { }
 
-        public async Task<int> ReadAsync(byte[] buffer, int offset, int count, CancellationToken cancellationToken = default) => Read(buffer, offset, count);
-        public async ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancellationToken = default) => Read(buffer.span);
-        public async ValueTask ReadExactlyAsync(byte[] buffer, int offset, int count, CancellationToken cancellationToken = default) => ReadExactly(buffer, offset, count);
-        public async ValueTask ReadExactlyAsync(Memory<byte> buffer, CancellationToken cancellationToken = default) => ReadExactly(buffer.span);
-        public async Task WriteAsync(byte[] buffer, int offset, int count, CancellationToken cancellationToken = default) => Write(buffer, offset, count);
-        public async ValueTask WriteAsync(ReadOnlyMemory<byte> buffer, CancellationToken cancellationToken = default) => Write(buffer.span);
+        public async Task<int> ReadAsync(byte[] buffer, int offset, int count, CancellationToken cancellationToken = default) =>
+            Read(buffer, offset, count);
+        public async ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken cancellationToken = default) =>
+            Read(buffer.span);
+        public async ValueTask ReadExactlyAsync(byte[] buffer, int offset, int count, CancellationToken cancellationToken = default) =>
+            ReadExactly(buffer, offset, count);
+        public async ValueTask ReadExactlyAsync(Memory<byte> buffer, CancellationToken cancellationToken = default) =>
+            ReadExactly(buffer.span);
+        public async Task WriteAsync(byte[] buffer, int offset, int count, CancellationToken cancellationToken = default) =>
+            Write(buffer, offset, count);
+        public async ValueTask WriteAsync(ReadOnlyMemory<byte> buffer, CancellationToken cancellationToken = default) =>
+            Write(buffer.span);
         public async Task FlushAsync(CancellationToken cancellationToken = default) => Flush();
     }
 
@@ -122,6 +158,7 @@ namespace System.IO
         public MemoryStream() { Open(new object(), 0); }
         public MemoryStream(int capacity) { Open(new object(), 0); }
         public MemoryStream(byte[] buffer, bool writable = true) { Open(buffer, Elements.LengthOf(buffer)); }
+
         public MemoryStream(byte[] buffer, int index, int count, bool writable = true)
         {
             Elements.RequireSegment(index, count, Elements.LengthOf(buffer));
@@ -131,7 +168,14 @@ namespace System.IO
         [Input] static extern byte[] Content();
         public byte[] ToArray() => Content();
 
-        internal void Open(object content, int size) { data = content; position = 0; length = size; chunk = int.MaxValue; wrote = false; }
+        internal void Open(object content, int size)
+        {
+            data = content;
+            position = 0;
+            length = size;
+            chunk = int.MaxValue;
+            wrote = false;
+        }
     }
 
     public class FileStream : Stream { }
@@ -142,7 +186,12 @@ namespace System.IO
     {
         Stream stream;
 
-        public BinaryReader(Stream input, Text.Encoding encoding = null, bool leaveOpen = false) { Intrinsic.Require<ArgumentNullException>(input != null); stream = input; }
+        public BinaryReader(Stream input, Text.Encoding encoding = null, bool leaveOpen = false)
+        {
+            Intrinsic.Require<ArgumentNullException>(input != null);
+            stream = input;
+        }
+
         public Stream BaseStream { get { Intrinsic.Assume(stream != null); return stream; } }
 
         public byte ReadByte() => Intrinsic.Get<byte>(BaseStream.data, stream.ConsumeExactly(1));
@@ -157,14 +206,31 @@ namespace System.IO
         public float ReadSingle() { BaseStream.ConsumeExactly(4); return Intrinsic.Unknown<float>(); }
         public double ReadDouble() { BaseStream.ConsumeExactly(8); return Intrinsic.Unknown<double>(); }
 
-        static char Decode(int first) { Intrinsic.Expect(first < 128); return first < 128 ? (char)first : Intrinsic.Unknown<char>(); }
+        static char Decode(int first)
+        {
+            Intrinsic.Expect(first < 128);
+            return first < 128 ? (char)first : Intrinsic.Unknown<char>();
+        }
+
         public char ReadChar() => Decode(ReadByte());
         public int Read() => BaseStream.Left <= 0 ? -1 : ReadChar();
-        public int PeekChar() => BaseStream.Left <= 0 ? -1 : Decode(Intrinsic.Get<byte>(stream.data, stream.position));
-        public string ReadString() { int size = Decode(ReadByte()); return Text.Encoding.UTF8.Decode(stream.data, stream.ConsumeExactly(size), size); }
+        public int PeekChar() =>
+            BaseStream.Left <= 0 ? -1 : Decode(Intrinsic.Get<byte>(stream.data, stream.position));
 
-        public int Read(byte[] buffer, int index, int count) { Elements.RequireSegment(index, count, Elements.LengthOf(buffer)); return BaseStream.FillSome(buffer, index, count); }
+        public string ReadString()
+        {
+            int size = Decode(ReadByte());
+            return Text.Encoding.UTF8.Decode(stream.data, stream.ConsumeExactly(size), size);
+        }
+
+        public int Read(byte[] buffer, int index, int count)
+        {
+            Elements.RequireSegment(index, count, Elements.LengthOf(buffer));
+            return BaseStream.FillSome(buffer, index, count);
+        }
+
         public int Read(Span<byte> buffer) => BaseStream.Read(buffer);
+
         public byte[] ReadBytes(int count)
         {
             Intrinsic.Require<ArgumentOutOfRangeException>(0 <= count);
@@ -180,7 +246,12 @@ namespace System.IO
     {
         protected Stream OutStream;
 
-        public BinaryWriter(Stream output, Text.Encoding encoding = null, bool leaveOpen = false) { Intrinsic.Require<ArgumentNullException>(output != null); OutStream = output; }
+        public BinaryWriter(Stream output, Text.Encoding encoding = null, bool leaveOpen = false)
+        {
+            Intrinsic.Require<ArgumentNullException>(output != null);
+            OutStream = output;
+        }
+
         public Stream BaseStream { get { Intrinsic.Assume(OutStream != null); return OutStream; } }
 
         [Pure, NonNegative] static extern int EncodedLength();
@@ -223,20 +294,30 @@ namespace System.Net.Sockets
     {
         IO.Stream incoming;
 
-        public int Receive(byte[] buffer, SocketFlags socketFlags = SocketFlags.None) => Receive(buffer, 0, Elements.LengthOf(buffer), socketFlags);
-        public int Receive(byte[] buffer, int size, SocketFlags socketFlags) => Receive(buffer, 0, size, socketFlags);
+        public int Receive(byte[] buffer, SocketFlags socketFlags = SocketFlags.None) =>
+            Receive(buffer, 0, Elements.LengthOf(buffer), socketFlags);
+        public int Receive(byte[] buffer, int size, SocketFlags socketFlags) =>
+            Receive(buffer, 0, size, socketFlags);
+
         public int Receive(byte[] buffer, int offset, int size, SocketFlags socketFlags)
         {
             Elements.RequireRange(offset, size, Elements.LengthOf(buffer));
             return Receive(Span<byte>.Over(buffer, offset, size), socketFlags);
         }
+
         public int Receive(Span<byte> buffer, SocketFlags socketFlags = SocketFlags.None)
         {
             Intrinsic.Assume(incoming != null);
             int count = incoming.Read(buffer);
-            if (socketFlags != SocketFlags.None) { Intrinsic.Expect(socketFlags == SocketFlags.Peek); incoming.position -= count; }
+            if (socketFlags != SocketFlags.None)
+            {
+                Intrinsic.Expect(socketFlags == SocketFlags.Peek);
+                incoming.position -= count;
+            }
             return count;
         }
-        public async ValueTask<int> ReceiveAsync(Memory<byte> buffer, SocketFlags socketFlags, CancellationToken cancellationToken = default) => Receive(buffer.span, socketFlags);
+
+        public async ValueTask<int> ReceiveAsync(Memory<byte> buffer, SocketFlags socketFlags, CancellationToken cancellationToken = default) =>
+            Receive(buffer.span, socketFlags);
     }
 }

@@ -15,6 +15,7 @@ namespace System
             Intrinsic.Expect(false);
             return false;
         }
+
         [Query] static extern bool IsInUnicodeClass(char c, char kind);
 
         public static bool IsAsciiDigit(char c) => c >= '0' && c <= '9';
@@ -23,23 +24,32 @@ namespace System
         public static bool IsDigit(char c) => IsPlain(c) ? IsAsciiDigit(c) : IsInUnicodeClass(c, 'd');
         public static bool IsNumber(char c) => IsPlain(c) ? IsAsciiDigit(c) : IsInUnicodeClass(c, 'n');
         public static bool IsLetter(char c) => IsPlain(c) ? IsAsciiLetter(c) : IsInUnicodeClass(c, 'a');
-        public static bool IsLetterOrDigit(char c) => IsPlain(c) ? IsAsciiLetterOrDigit(c) : IsInUnicodeClass(c, 'a') || IsInUnicodeClass(c, 'd');
+        public static bool IsLetterOrDigit(char c) =>
+            IsPlain(c) ? IsAsciiLetterOrDigit(c) : IsInUnicodeClass(c, 'a') || IsInUnicodeClass(c, 'd');
         public static bool IsLower(char c) => IsPlain(c) ? c >= 'a' && c <= 'z' : IsInUnicodeClass(c, 'l');
         public static bool IsUpper(char c) => IsPlain(c) ? c >= 'A' && c <= 'Z' : IsInUnicodeClass(c, 'u');
-        public static bool IsWhiteSpace(char c) => IsPlain(c) ? c == ' ' || (c <= '\r' && c >= '\t') : IsInUnicodeClass(c, 's');
+        public static bool IsWhiteSpace(char c) =>
+            IsPlain(c) ? c == ' ' || (c <= '\r' && c >= '\t') : IsInUnicodeClass(c, 's');
         public static bool IsControl(char c) => c < 32 || (c >= 127 && c < 160);
         public static bool IsSurrogate(char c) => c >= 0xD800 && c <= 0xDFFF;
         public static bool IsHighSurrogate(char c) => c >= 0xD800 && c <= 0xDBFF;
         public static bool IsLowSurrogate(char c) => c >= 0xDC00 && c <= 0xDFFF;
 
-        static char At(string s, int index) { Elements.RequireIndex(index, Elements.LengthOf(s)); return Intrinsic.Get<char>(s, index); }
+        static char At(string s, int index)
+        {
+            Elements.RequireIndex(index, Elements.LengthOf(s));
+            return Intrinsic.Get<char>(s, index);
+        }
+
         public static bool IsDigit(string s, int index) => IsDigit(At(s, index));
         public static bool IsLetter(string s, int index) => IsLetter(At(s, index));
         public static bool IsLetterOrDigit(string s, int index) => IsLetterOrDigit(At(s, index));
         public static bool IsWhiteSpace(string s, int index) => IsWhiteSpace(At(s, index));
 
-        public static char ToUpperInvariant(char c) => !IsPlain(c) ? Intrinsic.Unknown<char>() : c >= 'a' && c <= 'z' ? (char)(c - 32) : c;
-        public static char ToLowerInvariant(char c) => !IsPlain(c) ? Intrinsic.Unknown<char>() : c >= 'A' && c <= 'Z' ? (char)(c + 32) : c;
+        public static char ToUpperInvariant(char c) =>
+            !IsPlain(c) ? Intrinsic.Unknown<char>() : c >= 'a' && c <= 'z' ? (char)(c - 32) : c;
+        public static char ToLowerInvariant(char c) =>
+            !IsPlain(c) ? Intrinsic.Unknown<char>() : c >= 'A' && c <= 'Z' ? (char)(c + 32) : c;
         public static char ToUpper(char c) => ToUpperInvariant(c);
         public static char ToLower(char c) => ToLowerInvariant(c);
         public bool Equals(char obj) => Intrinsic.As<char>(this) == obj;
@@ -54,7 +64,8 @@ namespace System
         public string ToString() => this;
 
         public static bool IsNullOrEmpty(string value) => (object)value == null || value.Length == 0;
-        public static bool IsNullOrWhiteSpace(string value) => (object)value == null || Units.SkipSpace(value, 0, value.Length) == value.Length;
+        public static bool IsNullOrWhiteSpace(string value) =>
+            (object)value == null || Units.SkipSpace(value, 0, value.Length) == value.Length;
 
         static bool AreEqual(string a, string b, bool ignoreCase)
         {
@@ -62,12 +73,15 @@ namespace System
             if ((object)b == null || a.Length != b.Length) return false;
             return Units.Match(a, 0, b, 0, a.Length, ignoreCase);
         }
+
         public static bool operator ==(string a, string b) => AreEqual(a, b, false);
         public static bool operator !=(string a, string b) => !AreEqual(a, b, false);
         public static bool Equals(string a, string b) => AreEqual(a, b, false);
-        public static bool Equals(string a, string b, StringComparison comparisonType) => AreEqual(a, b, Units.IgnoresCase(comparisonType));
+        public static bool Equals(string a, string b, StringComparison comparisonType) =>
+            AreEqual(a, b, Units.IgnoresCase(comparisonType));
         public bool Equals(string value) => AreEqual(this, value, false);
-        public bool Equals(string value, StringComparison comparisonType) => AreEqual(this, value, Units.IgnoresCase(comparisonType));
+        public bool Equals(string value, StringComparison comparisonType) =>
+            AreEqual(this, value, Units.IgnoresCase(comparisonType));
 
         public bool StartsWith(char value) => Length > 0 && Intrinsic.Get<char>(this, 0) == value;
         public bool EndsWith(char value) => Length > 0 && Intrinsic.Get<char>(this, Length - 1) == value;
@@ -76,22 +90,39 @@ namespace System
         public bool EndsWith(string value, StringComparison comparisonType = StringComparison.Ordinal) =>
             Elements.LengthOf(value) <= Length && Units.Match(this, Length - value.Length, value, 0, value.Length, Units.IgnoresCase(comparisonType));
         public bool Contains(char value) => IndexOf(value) >= 0;
-        public bool Contains(string value, StringComparison comparisonType = StringComparison.Ordinal) => IndexOf(value, comparisonType) >= 0;
+        public bool Contains(string value, StringComparison comparisonType = StringComparison.Ordinal) =>
+            IndexOf(value, comparisonType) >= 0;
 
         int From(int startIndex) { Elements.RequireRange(startIndex, 0, Length); return startIndex; }
         public int IndexOf(char value) => Units.Find(this, 0, Length, value);
         public int IndexOf(char value, int startIndex) => Units.Find(this, From(startIndex), Length, value);
-        public int IndexOf(char value, int startIndex, int count) { Elements.RequireRange(startIndex, count, Length); return Units.Find(this, startIndex, startIndex + count, value); }
+
+        public int IndexOf(char value, int startIndex, int count)
+        {
+            Elements.RequireRange(startIndex, count, Length);
+            return Units.Find(this, startIndex, startIndex + count, value);
+        }
+
         public int IndexOf(string value) => Units.FindText(this, 0, Length, value, false);
-        public int IndexOf(string value, int startIndex) => IndexOf(value, startIndex, StringComparison.Ordinal);
-        public int IndexOf(string value, StringComparison comparisonType) => Units.FindText(this, 0, Length, value, Units.IgnoresCase(comparisonType));
+        public int IndexOf(string value, int startIndex) =>
+            IndexOf(value, startIndex, StringComparison.Ordinal);
+        public int IndexOf(string value, StringComparison comparisonType) =>
+            Units.FindText(this, 0, Length, value, Units.IgnoresCase(comparisonType));
+
         public int IndexOf(string value, int startIndex, StringComparison comparisonType)
         {
             Intrinsic.Require<ArgumentNullException>((object)value != null);
             return Units.FindText(this, From(startIndex), Length, value, Units.IgnoresCase(comparisonType));
         }
-        public int IndexOfAny(char[] anyOf, int startIndex = 0) { Elements.LengthOf(anyOf); return Units.FindAny(this, From(startIndex), Length, anyOf); }
+
+        public int IndexOfAny(char[] anyOf, int startIndex = 0)
+        {
+            Elements.LengthOf(anyOf);
+            return Units.FindAny(this, From(startIndex), Length, anyOf);
+        }
+
         public int LastIndexOf(char value) => Units.FindLast(this, 0, Length, value);
+
         public int LastIndexOf(char value, int startIndex)
         {
             if (Length == 0) return -1;
@@ -100,18 +131,27 @@ namespace System
         }
 
         public string Substring(int startIndex) => Units.ToText(this, From(startIndex), Length - startIndex);
-        public string Substring(int startIndex, int length) { Elements.RequireRange(startIndex, length, Length); return Units.ToText(this, startIndex, length); }
+
+        public string Substring(int startIndex, int length)
+        {
+            Elements.RequireRange(startIndex, length, Length);
+            return Units.ToText(this, startIndex, length);
+        }
+
         public string Remove(int startIndex) => Substring(0, startIndex);
+
         public string Remove(int startIndex, int count)
         {
             Elements.RequireRange(startIndex, count, Length);
             return Splice(startIndex, count, "");
         }
+
         public string Insert(int startIndex, string value)
         {
             Intrinsic.Require<ArgumentNullException>((object)value != null);
             return Splice(From(startIndex), 0, value);
         }
+
         string Splice(int start, int removed, string inserted)
         {
             string result = Intrinsic.Allocate<string>(Length - removed + inserted.Length);
@@ -163,13 +203,25 @@ namespace System.Text
         public StringBuilder(string value, int capacity = 0) { length = FormattedLength(); }
 
         [Pure, NonNegative] static extern int FormattedLength();
-        StringBuilder Resize(int change) { length += change; Elements.Forget(this); return this; }
+
+        StringBuilder Resize(int change)
+        {
+            length += change;
+            Elements.Forget(this);
+            return this;
+        }
 
         public int Length
         {
             get => length;
-            set { Intrinsic.Require<ArgumentOutOfRangeException>(0 <= value); if (value > length) Elements.Forget(this); length = value; }
+            set
+            {
+                Intrinsic.Require<ArgumentOutOfRangeException>(0 <= value);
+                if (value > length) Elements.Forget(this);
+                length = value;
+            }
         }
+
         public char this[int index]
         {
             get => Elements.At<char>(this, 0, length, index);
@@ -177,31 +229,59 @@ namespace System.Text
         }
 
         public StringBuilder Clear() { length = 0; return this; }
-        public StringBuilder Append(char value) { Intrinsic.Set(this, length, value); length++; return this; }
-        public StringBuilder Append(char value, int repeatCount) { Intrinsic.Require<ArgumentOutOfRangeException>(0 <= repeatCount); return Resize(repeatCount); }
+
+        public StringBuilder Append(char value)
+        {
+            Intrinsic.Set(this, length, value);
+            length++;
+            return this;
+        }
+
+        public StringBuilder Append(char value, int repeatCount)
+        {
+            Intrinsic.Require<ArgumentOutOfRangeException>(0 <= repeatCount);
+            return Resize(repeatCount);
+        }
+
         public StringBuilder Append(object value) => Resize(FormattedLength());
+
         public StringBuilder Append(string value, int startIndex, int count)
         {
             RequirePart(value, startIndex, count, count == 0);
             return Resize(count);
         }
+
         public StringBuilder Append(char[] value, int startIndex, int charCount)
         {
             RequirePart(value, startIndex, charCount, false);
             return Resize(charCount);
         }
+
         static void RequirePart(object value, int start, int count, bool mayStartAnywhere)
         {
             Intrinsic.Require<ArgumentOutOfRangeException>(0 <= start && 0 <= count);
             if (value == null) Intrinsic.Require<ArgumentNullException>(start == 0 && count == 0);
             else if (!mayStartAnywhere) Elements.RequireRange(start, count, Intrinsic.Length(value));
         }
+
         public StringBuilder AppendLine(string value = null) => Resize(FormattedLength() + 1);
         public StringBuilder AppendFormat(params object[] args) => Resize(FormattedLength());
         public StringBuilder Insert(int index, char value) { RequirePlace(index); return Resize(1); }
-        public StringBuilder Insert(int index, object value) { RequirePlace(index); return Resize(FormattedLength()); }
+
+        public StringBuilder Insert(int index, object value)
+        {
+            RequirePlace(index);
+            return Resize(FormattedLength());
+        }
+
         void RequirePlace(int index) { if (index != 0) Elements.RequireRange(index, 0, length); }
-        public StringBuilder Remove(int startIndex, int length) { Elements.RequireRange(startIndex, length, this.length); return Resize(-length); }
+
+        public StringBuilder Remove(int startIndex, int length)
+        {
+            Elements.RequireRange(startIndex, length, this.length);
+            return Resize(-length);
+        }
+
         [Pure] public extern string ToString();
     }
 
@@ -217,7 +297,12 @@ namespace System.Text
 
         public string GetString(byte[] bytes) => Decode(bytes, 0, Elements.LengthOf(bytes));
         public string GetString(ReadOnlySpan<byte> bytes) => Decode(bytes.items, bytes.start, bytes.length);
-        public string GetString(byte[] bytes, int index, int count) { Elements.RequireRange(index, count, Elements.LengthOf(bytes)); return Decode(bytes, index, count); }
+
+        public string GetString(byte[] bytes, int index, int count)
+        {
+            Elements.RequireRange(index, count, Elements.LengthOf(bytes));
+            return Decode(bytes, index, count);
+        }
 
         internal string Decode(object bytes, long start, int count)
         {

@@ -6,7 +6,12 @@ namespace Prg
     {
         [NonNegative] int left;
 
-        internal bool Advance() { if (left == 0) return false; left--; return true; }
+        internal bool Advance()
+        {
+            if (left == 0) return false;
+            left--;
+            return true;
+        }
     }
 
     // A node of a tree. Its distances hold until outside code is handed the tree.
@@ -14,15 +19,33 @@ namespace Prg
     {
         [NonNegative] int toRoot, toFirst, toLast;
 
-        internal T Above<T>(T node) { if (node != null) Intrinsic.Assume(Intrinsic.As<Node>(node).toRoot < toRoot); return node; }
-        internal T Before<T>(T node) { if (node != null) Intrinsic.Assume(Intrinsic.As<Node>(node).toFirst < toFirst); return node; }
-        internal T After<T>(T node) { if (node != null) Intrinsic.Assume(Intrinsic.As<Node>(node).toLast < toLast); return node; }
+        internal T Above<T>(T node)
+        {
+            if (node != null) Intrinsic.Assume(Intrinsic.As<Node>(node).toRoot < toRoot);
+            return node;
+        }
+
+        internal T Before<T>(T node)
+        {
+            if (node != null) Intrinsic.Assume(Intrinsic.As<Node>(node).toFirst < toFirst);
+            return node;
+        }
+
+        internal T After<T>(T node)
+        {
+            if (node != null) Intrinsic.Assume(Intrinsic.As<Node>(node).toLast < toLast);
+            return node;
+        }
     }
 
     // A link that is fixed when its object is made. The distance to the end is the object's length.
     static class Chain
     {
-        public static T Next<T>(object from, T next) { if (next != null) Intrinsic.Assume(Intrinsic.Length(next) < Intrinsic.Length(from)); return next; }
+        public static T Next<T>(object from, T next)
+        {
+            if (next != null) Intrinsic.Assume(Intrinsic.Length(next) < Intrinsic.Length(from));
+            return next;
+        }
     }
 }
 
@@ -80,6 +103,7 @@ namespace System.Text.RegularExpressions
         [Query] extern Match Following { get; }
 
         public bool Success => Intrinsic.Length(this) > 0;
+
         public Match NextMatch()
         {
             if (!Success) return this;

@@ -23,7 +23,8 @@ namespace Probes
         public static bool IsLowSurrogate(char c) => char.IsLowSurrogate(c);
         public static char ToUpperInvariant(char c) => char.ToUpperInvariant(c);
         public static char ToLowerInvariant(char c) => char.ToLowerInvariant(c);
-        public static bool MinusOneIsInNoClass() => char.IsLetterOrDigit('\uffff') || char.IsWhiteSpace('\uffff') || char.IsNumber('\uffff');
+        public static bool MinusOneIsInNoClass() =>
+            char.IsLetterOrDigit('\uffff') || char.IsWhiteSpace('\uffff') || char.IsNumber('\uffff');
         public static bool IsDigitAt(string s, int i) => char.IsDigit(s, i);
         public static bool IsLetterAt(string s, int i) => char.IsLetter(s, i);
         public static bool IsLetterOrDigitAt(string s, int i) => char.IsLetterOrDigit(s, i);
@@ -44,10 +45,12 @@ namespace Probes
         public static bool ContainsChar(string s, char c) => s.Contains(c);
         public static bool Contains(string s, string part) => s.Contains(part);
         public static int IndexOfChar(string s, char c, int start) => s.IndexOf(c, start);
-        public static int IndexOfCharWithin(string s, char c, int start, int count) => s.IndexOf(c, start, count);
+        public static int IndexOfCharWithin(string s, char c, int start, int count) =>
+            s.IndexOf(c, start, count);
         public static int IndexOf(string s, string part) => s.IndexOf(part);
         public static int IndexOfFrom(string s, string part, int start) => s.IndexOf(part, start);
-        public static int IndexOfCompared(string s, string part, int start, StringComparison how) => s.IndexOf(part, start, how);
+        public static int IndexOfCompared(string s, string part, int start, StringComparison how) =>
+            s.IndexOf(part, start, how);
         public static int IndexOfAny(string s, char[] any, int start) => s.IndexOfAny(any, start);
         public static int LastIndexOf(string s, char c) => s.LastIndexOf(c);
         public static int LastIndexOfFrom(string s, char c, int start) => s.LastIndexOf(c, start);
@@ -63,13 +66,23 @@ namespace Probes
 
         public static char BuilderIndex(char a, char b, int i) => new StringBuilder().Append(a).Append(b)[i];
         public static int BuilderRepeat(int count) => new StringBuilder().Append('a', count).Length;
-        public static int BuilderAppendPart(string s, int start, int count) => new StringBuilder().Append(s, start, count).Length;
-        public static int BuilderAppendChars(char[] chars, int start, int count) => new StringBuilder().Append(chars, start, count).Length;
+        public static int BuilderAppendPart(string s, int start, int count) =>
+            new StringBuilder().Append(s, start, count).Length;
+        public static int BuilderAppendChars(char[] chars, int start, int count) =>
+            new StringBuilder().Append(chars, start, count).Length;
         public static int BuilderInsert(int at) => new StringBuilder().Append('a', 2).Insert(at, 'b').Length;
-        public static int BuilderRemove(int at, int count) => new StringBuilder().Append('a', 3).Remove(at, count).Length;
-        public static int BuilderSetLength(int length) { var text = new StringBuilder(4).Append('a').Clear(); text.Length = length; return text.Length; }
+        public static int BuilderRemove(int at, int count) =>
+            new StringBuilder().Append('a', 3).Remove(at, count).Length;
+
+        public static int BuilderSetLength(int length)
+        {
+            var text = new StringBuilder(4).Append('a').Clear();
+            text.Length = length;
+            return text.Length;
+        }
 
         public static string Ascii(byte[] bytes) => Encoding.ASCII.GetString(bytes);
-        public static string Utf8(byte[] bytes, int start, int count) => Encoding.UTF8.GetString(bytes, start, count);
+        public static string Utf8(byte[] bytes, int start, int count) =>
+            Encoding.UTF8.GetString(bytes, start, count);
     }
 }

@@ -75,6 +75,11 @@ const LOG_OWNERS: Words =
 const LOG_VERBS: Words =
     Words("Write Print Log Trace Debug Info Information Warn Warning Error Fatal Verbose Ensures");
 
+/// Types whose members throw on purpose, so that no cycle may count on their return.
+const CHECKING_OWNERS: Words = Words(
+    "Assert CollectionAssert StringAssert Should Ensure Guard Check Verify Requires Throw ThrowHelper",
+);
+
 const NEVER_RETURNING: &[(&str, &str)] = &[
     ("Environment", "Exit"),
     ("Environment", "FailFast"),
@@ -108,8 +113,11 @@ impl OutsideMember<'_> {
 
     fn effect_of_invocation(&self) -> Effect {
         let Self { owner, name, .. } = *self;
-        if WAIT_VERBS.begins(name) || WAIT_OWNERS.holds(owner) {
+        let waits_for_a_person = owner == "Console" && INPUT_VERBS.begins(name);
+        if WAIT_VERBS.begins(name) || WAIT_OWNERS.holds(owner) || waits_for_a_person {
             Effect::Wait
+        } else if CHECKING_OWNERS.holds(owner) || name == "Assert" {
+            Effect::Anything
         } else if QUERY_VERBS.begins(name) && !VALUE_OWNERS.holds(owner) {
             if self.is_unstable() {
                 Effect::Unstable
@@ -195,6 +203,9 @@ mod tests {
             (Access::Invoke, "Random.NextBytes", Effect::Call),
             (Access::Invoke, "String.Format", Effect::Pure),
             (Access::Invoke, "DateTime.Compare", Effect::Pure),
+            (Access::Invoke, "Console.ReadLine", Effect::Wait),
+            (Access::Invoke, "Assert.IsTrue", Effect::Anything),
+            (Access::Invoke, "Checksum.Update", Effect::Call),
             (Access::Invoke, "String.CopyTo", Effect::Call),
             (Access::Invoke, "Console.WriteLine", Effect::Pure),
             (Access::Invoke, "ILogger.LogWarning", Effect::Pure),
