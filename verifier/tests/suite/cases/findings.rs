@@ -123,13 +123,18 @@ pub fn add(cases: &mut Cases) {
     cases.valid("mutual-recursion", mutual);
 
     let busy = |n_ops| vec![set(I, 0); n_ops];
-    let deep = looping([], [call(None, "Long", [])])
-        .method(method("Long", 0, [block(busy(47), Exit::Return(None))]))
-        .mark(MAIN, (1, 0), MarkKind::Call, "Long")
-        .outcome("Long", Outcome::Returns);
+    let deep = |ops: Vec<Op>, n_marks| {
+        let draft = looping([], [call(None, "Long", [])])
+            .method(method("Long", 0, [block(ops, Exit::Return(None))]))
+            .mark(MAIN, (1, 0), MarkKind::Call, "Long")
+            .outcome("Long", Outcome::Returns);
+        branching(draft, "Long", 0, n_marks)
+    };
+    cases.valid("long-flow-loses-its-deepest-steps", deep(busy(47), 47));
+    let deeper = deep(vec![call(None, "Zero", []); 46], 46).method(returning("Zero", num(0)));
     cases.valid(
-        "long-flow-loses-its-deepest-steps",
-        branching(deep, "Long", 0, 47),
+        "long-flow-keeps-the-depths-that-just-fit",
+        branching(deeper, "Zero", 0, 1),
     );
     cases.valid(
         "long-flow-loses-its-middle",
