@@ -127,6 +127,14 @@ impl Binder<'_> {
                 }
             }
         }
+        let breaks_constraint = |(index, argument): (u8, &Ty)| {
+            candidate.found.is_some_and(|found| {
+                self.breaks_constraint(&Ty::MethodParameter(found.member, index), argument)
+            })
+        };
+        if (0..=u8::MAX).zip(&type_arguments).any(breaks_constraint) {
+            return None;
+        }
         let of_owner = candidate
             .found
             .map_or(&[][..], |found| found.owner.arguments());
@@ -160,6 +168,22 @@ impl Binder<'_> {
             conversions,
             uses_defaults,
         })
+    }
+
+    /// Whether the argument surely is not the struct, class or subtype that the parameter must be.
+    fn breaks_constraint(self, parameter: &Ty, argument: &Ty) -> bool {
+        let kinds = (
+            self.symbols.is_value_type(parameter),
+            self.symbols.is_value_type(argument),
+        );
+        let is_unmet = |constraint: &Ty| {
+            self.is_analysed(constraint)
+                && constraint.arguments().is_empty()
+                && self.standard_conversion(&Shape::Typed(argument.clone()), constraint)
+                    == Conversion::None
+        };
+        matches!(kinds, (Some(wanted), Some(given)) if wanted != given)
+            || self.symbols.supertypes(parameter).iter().any(is_unmet)
     }
 
     /// Finds the method's type arguments in what is given for a parameter.

@@ -445,7 +445,15 @@ impl<'a> Lowerer<'a> {
             ..Usage::IMPLICIT
         };
         let mut members = self.lookup_member(&resource.ty, name);
-        if members.is_empty() && !is_open(&resource.ty) {
+        let declared = self
+            .symbols
+            .definition_of(&resource.ty)
+            .map_or(&[][..], |id| self.symbols.members_named(id, name));
+        let is_explicit = !is_async
+            && declared
+                .iter()
+                .any(|&member| self.symbols.member(member).is(Modifiers::EXPLICIT));
+        if is_explicit || (members.is_empty() && !is_open(&resource.ty)) {
             members = self.lookup_member(&self.library_type("System.IDisposable", &[]), name);
         }
         let result = self

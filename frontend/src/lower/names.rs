@@ -245,7 +245,11 @@ impl<'a> Lowerer<'a> {
 
     /// What stands before `.name`, where a member can have the name of its own type.
     pub(super) fn owner_meaning(&mut self, owner: &'a Expr<'a>, name: &str) -> Meaning<'a> {
-        if matches!(name, "Result" | "Wait") && matches!(owner.kind, ExprKind::Invoke(..)) {
+        // These wrap what the task throws, which a handler would see.
+        if matches!(name, "Result" | "Wait")
+            && self.graph.handler.is_none()
+            && matches!(owner.kind, ExprKind::Invoke(..))
+        {
             return Meaning::Place(Target::Value(self.task(owner)));
         }
         let meaning = self.meaning(owner);

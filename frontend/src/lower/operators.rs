@@ -54,11 +54,12 @@ impl<'a> Lowerer<'a> {
             .numeric(&value)
             .filter(|&primitive| int_type(primitive).is_some())
         else {
-            return self.opaque_result(
-                "a unary operator",
-                std::slice::from_ref(&value),
-                value.ty.clone(),
-            );
+            let ty = if self.binder.is_analysed(&value.ty) {
+                Ty::Unknown
+            } else {
+                value.ty.clone()
+            };
+            return self.opaque_result("a unary operator", &[value], ty);
         };
         let promoted = match (
             promote((primitive, None), (Primitive::Int, Some(0))),
@@ -224,6 +225,7 @@ impl<'a> Lowerer<'a> {
         }
         let targets = [
             promoted,
+            Ty::Primitive(Primitive::UInt),
             Ty::Primitive(Primitive::Long),
             Ty::Primitive(Primitive::Double),
         ];

@@ -42,7 +42,7 @@ impl<'a> Lowerer<'a> {
         };
         let mut values: Vec<Value> = receiver
             .into_iter()
-            .map(|receiver| self.checked_receiver(receiver))
+            .map(|receiver| self.checked_receiver(receiver, &member))
             .collect();
         let mut written = Vec::new();
         for argument in arguments {
@@ -137,9 +137,9 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// A receiver of unresolved type may be a struct, or that of an extension. So no witness makes
-    /// it null, and no proof counts on an exception.
-    fn checked_receiver(&mut self, receiver: Value) -> Value {
+    /// A receiver of unresolved type may be a struct, and an undeclared method an extension. So no
+    /// witness makes such a receiver null, and no proof counts on an exception.
+    fn checked_receiver(&mut self, receiver: Value, member: &OutsideMember<'_>) -> Value {
         let is_unknown = match self.graph.draft().ops.last() {
             Some(&Op::Outside(result, effect, ..)) => {
                 effect != Effect::Query && result == receiver.as_local()
@@ -149,7 +149,10 @@ impl<'a> Lowerer<'a> {
         if let (Repr::Operand(operand), true) =
             (&receiver.repr, !is_unknown && self.may_be_null(&receiver))
         {
-            if is_open(&receiver.ty) {
+            let may_be_extension = member.access == Access::Invoke
+                && !matches!(receiver.ty, Ty::Nullable(_))
+                && self.lookup_member(&receiver.ty, member.name).is_empty();
+            if is_open(&receiver.ty) || may_be_extension {
                 self.emit(Op::Expect(not_null(*operand)));
             } else if !matches!(receiver.ty, Ty::Nullable(_)) {
                 self.dereference(&receiver);

@@ -28,6 +28,10 @@ static class Calls
     [Gives(1)] static int Inferred() => Kind(First(new short[] { 1 }));
     static T[] Pair<T>(T item) => new[] { item, item };
     [Gives(14)] static int GenericArrays() { byte[] pair = Pair((byte)7); return pair[0] + pair[1]; }
+    static int Pick<T>(T value) where T : INumbered => 1;
+    static int Pick<T>(T value, int unused = 0) where T : struct => 2;
+    static int Pick(object value) => 3;
+    [Gives(123)] static int Constraints() => Pick(new Hen()) * 100 + Pick(7) * 10 + Pick("");
     [Gives(1230)] static int Defaults() => Digits(1);
     [Gives(2102)] static int Expanded() => Digits(2, 1, 0, 8, 9);
     [Gives(2130)] static int NamedInOrder() { int n = 1; return Digits(b: n++, a: n); }

@@ -5,7 +5,7 @@ using System.IO;
 static class Control
 {
     sealed class Log { public int Value; public void Add(int digit) => Value = Value * 10 + digit; }
-    sealed class Step(Log log, int digit) : IDisposable { void IDisposable.Dispose() => log.Add(digit); }
+    sealed class Step(Log log, int digit) : IDisposable { void IDisposable.Dispose() => log.Add(digit); public void Dispose() { } }
     sealed class Countdown(Log log)
     {
         public Countdown GetEnumerator() => this;
