@@ -5,54 +5,78 @@ using System.Threading.Tasks;
 
 namespace System.IO
 {
-    // It reads straight from its stream: one character for each element, and no buffer.
+    // It reads straight from its stream: one character for each element, and no buffer. So no
+    // witness may read on once other code has moved the stream.
     public abstract class TextReader : IDisposable
     {
         internal Stream stream;
+        [Input, Entry(0, 2147483647)] internal long reached;
 
-        internal Stream Source { get { Intrinsic.Assume(stream != null); return stream; } }
+        internal long Left
+        {
+            get
+            {
+                Intrinsic.Assume(stream != null);
+                Intrinsic.Expect(stream.position == reached);
+                return stream.Left;
+            }
+        }
 
-        public int Peek() => Source.Left <= 0 ? -1 : Intrinsic.Get<char>(stream.data, stream.position);
-        public int Read() => Source.Left <= 0 ? -1 : Intrinsic.Get<char>(stream.data, stream.Consume(1));
+        long Consume(int count)
+        {
+            long start = stream.Consume(count);
+            reached = stream.position;
+            return start;
+        }
+
+        int Fill(object target, int offset, int count, bool isWhole)
+        {
+            if (Left <= 0) return 0;
+            count = isWhole ? stream.Fill(target, offset, count) : stream.FillSome(target, offset, count);
+            reached = stream.position;
+            return count;
+        }
+
+        public int Peek() => Left <= 0 ? -1 : Intrinsic.Get<char>(stream.data, stream.position);
+        public int Read() => Left <= 0 ? -1 : Intrinsic.Get<char>(stream.data, Consume(1));
+        public int Read(Span<char> buffer) => Fill(buffer.items, buffer.start, buffer.length, false);
 
         public int Read(char[] buffer, int index, int count)
         {
             Elements.RequireSegment(index, count, Elements.LengthOf(buffer));
-            return Source.FillSome(buffer, index, count);
+            return Fill(buffer, index, count, false);
         }
-
-        public int Read(Span<char> buffer) => Source.FillSome(buffer.items, buffer.start, buffer.length);
 
         public int ReadBlock(char[] buffer, int index, int count)
         {
             Elements.RequireSegment(index, count, Elements.LengthOf(buffer));
-            return Source.Fill(buffer, index, count);
+            return Fill(buffer, index, count, true);
         }
 
         bool Holds(long place, char wanted) => Intrinsic.Get<char>(stream.data, place) == wanted;
 
         public string ReadLine()
         {
-            long left = Source.Left;
+            long left = Left;
             if (left <= 0) return null;
             long start = stream.position;
             int size = 0;
             for (; ; size++)
                 if (size >= left || Holds(start + size, '\n') || Holds(start + size, '\r')) break;
             Intrinsic.Assume(0 <= size);
-            if (size >= left) stream.Consume(size);
+            if (size >= left) Consume(size);
             else if (Holds(start + size, '\n') || size + 1 >= left || !Holds(start + size + 1, '\n'))
-                stream.Consume(size + 1);
-            else stream.Consume(size + 2);
+                Consume(size + 1);
+            else Consume(size + 2);
             return Units.ToText(stream.data, start, size);
         }
 
         public string ReadToEnd()
         {
-            long left = Source.Left;
+            long left = Left;
             if (left <= 0) return "";
             Intrinsic.Require<OutOfMemoryException>(left <= int.MaxValue);
-            return Units.ToText(stream.data, stream.Consume((int)left), (int)left);
+            return Units.ToText(stream.data, Consume((int)left), (int)left);
         }
 
         public async Task<int> ReadAsync(char[] buffer, int index, int count) => Read(buffer, index, count);
@@ -65,10 +89,11 @@ namespace System.IO
         {
             Intrinsic.Require<ArgumentNullException>(stream != null);
             this.stream = stream;
+            reached = stream.position;
         }
 
-        public Stream BaseStream => Source;
-        public bool EndOfStream => Source.Left <= 0;
+        public Stream BaseStream { get { Intrinsic.Assume(stream != null); return stream; } }
+        public bool EndOfStream => Left <= 0;
     }
 
     public class StringReader : TextReader

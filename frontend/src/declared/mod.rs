@@ -108,6 +108,13 @@ impl Contracts {
         })
     }
 
+    /// Whether this code may hold a call that an entry with a measure is about.
+    pub(crate) fn moves_a_measure_in(&self, code: &str) -> bool {
+        self.entries.iter().any(|entry| {
+            matches!(entry.claim, Claim::Progress(_)) && code.contains(&entry.pattern.name)
+        })
+    }
+
     /// Notes that a call lacks the entry's measure, or cannot have its outcomes.
     pub(crate) fn note_misfit(&self, contract: &Contract) {
         if let Some(index) = self

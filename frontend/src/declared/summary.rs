@@ -154,8 +154,9 @@ pub(crate) fn push_move(
 impl DeclaredBody<'_> {
     pub fn finish(&self, mut builder: Builder) -> Method {
         let chosen = self.choose(&mut builder, "outcome", Type::Int(IntType::U8));
-        for (index, &outcome) in self.outcomes.iter().enumerate() {
-            let is_last = index + 1 == self.outcomes.len();
+        // They are numbered from 1, since the search takes an outside 0 for a coincidence.
+        for (index, &outcome) in (1..).zip(self.outcomes) {
+            let is_last = index == self.outcomes.len();
             let is_chosen = Test(chosen, Relation::Eq, Operand::Int(index as i128));
             let next = (!is_last).then(|| builder.branch(is_chosen));
             self.push_effects(&mut builder, outcome);

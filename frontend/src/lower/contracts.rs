@@ -121,14 +121,19 @@ impl<'a> Lowerer<'a> {
         )
     }
 
-    /// Reads an outside property that some contract names as its measure.
+    /// Reads an outside property that some contract names as its measure, or that may bound one.
     pub(super) fn read_measure(
         &mut self,
         call: &OutsideCall<'_>,
         receiver: Option<&Value>,
     ) -> Option<Value> {
-        self.contracts()
-            .filter(|contracts| call.access == Access::Get && contracts.measures(call.name))?;
+        let contracts = self.contracts().filter(|_| call.access == Access::Get)?;
+        // As a query, the bound would be forgotten each time that a contract moves the measure.
+        let is_bound = matches!(call.name, "Length" | "Count")
+            && contracts.moves_a_measure_in(self.code_text());
+        if call.effect.is_some() || !(is_bound || contracts.measures(call.name)) {
+            return None;
+        }
         let holder = receiver
             .filter(|_| is_open(&call.result) || self.binder.int_type(&call.result).is_some())?;
         let cell = self.outside_measure(holder.clone(), call.name, call.result.clone());
@@ -236,6 +241,13 @@ impl<'a> Lowerer<'a> {
             self.store(&target, value);
         }
         result
+    }
+
+    fn code_text(&self) -> &'a str {
+        let text = self
+            .code
+            .and_then(|code| self.binder.code_text(code.member, code.part));
+        text.unwrap_or_default()
     }
 
     fn mark_call(&mut self, site: &ContractCall<'_>) {

@@ -5,8 +5,8 @@ use std::num::NonZeroU32;
 
 use prg_schema::certificate::Outcome;
 use prg_schema::facts::{
-    BlockId, Effect, Exit, IntType, Local, Loop, Measure, Name, Op, Operand, Origin, Place,
-    Relation, Test, Type,
+    BlockId, Direction, Effect, Exit, IntType, Local, Loop, Measure, Name, Op, Operand, Origin,
+    Place, Relation, Test, Type,
 };
 use prg_schema::program::{MethodHints, Unit};
 use prg_schema::source::{Mark, MarkKind, MethodSource, Span};
@@ -96,22 +96,28 @@ pub(super) fn lower_loop(
         direction,
         ..
     } = &fact.guard;
-    let mut locals = vec![(MEASURE_LOCAL, measure.0.clone())];
+    let mut measures = vec![(MEASURE_LOCAL, measure, Direction::from(*direction))];
     if let Bound::Symbol(bound) = bound {
-        locals.push((BOUND_LOCAL, bound.0.clone()));
+        measures.push((BOUND_LOCAL, bound, Direction::Change));
     }
-    let measure = Measure {
-        text: measure.0.clone(),
-        direction: (*direction).into(),
-        block: head,
-        local: MEASURE_LOCAL,
-    };
+    let locals = measures
+        .iter()
+        .map(|&(local, symbol, _)| (local, symbol.0.clone()))
+        .collect();
+    let measures = measures
+        .into_iter()
+        .map(|(local, symbol, direction)| Measure {
+            text: symbol.0.clone(),
+            direction,
+            block: head,
+            local,
+        });
     let blocks = (head..method.blocks.len() as BlockId).collect();
     method.loops.push(Loop {
         key,
         head,
         blocks,
-        measures: vec![measure],
+        measures: measures.collect(),
     });
     let span = span(fact.line, fact.column);
     let source = MethodSource {
