@@ -27,7 +27,8 @@ impl<'p> Library<'p> {
     pub fn new(program: &'p dyn Program) -> Self {
         Self {
             program,
-            units: Vec::new(), n_source_ops: 0,
+            units: Vec::new(),
+            n_source_ops: 0,
             method_ids: FxHashMap::default(),
             fields: Vec::new(),
             field_ids: FxHashMap::default(),
@@ -42,7 +43,13 @@ impl<'p> Library<'p> {
         let unit = self.program.method(name)?;
         let id = self.units.len() as MethodId;
         if unit.source.is_some() {
-            self.n_source_ops += UNIT_OVERHEAD + unit.method.blocks.iter().map(|block| block.ops.len() + 1).sum::<usize>();
+            self.n_source_ops += UNIT_OVERHEAD
+                + unit
+                    .method
+                    .blocks
+                    .iter()
+                    .map(|block| block.ops.len() + 1)
+                    .sum::<usize>();
         }
         self.units.push(unit);
         self.method_ids.insert(&unit.method.name, id);

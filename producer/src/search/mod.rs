@@ -27,13 +27,18 @@ use library::Library;
 use machine::{Machine, Start, Stop};
 use rounds::Recurrence;
 
-const CANDIDATE_BUDGET: Budget = Budget { n_steps: 10_000,
+const CANDIDATE_BUDGET: Budget = Budget {
+    n_steps: 10_000,
     n_steps_per_path: 5_000,
 };
-const RECURSION_BUDGET: Budget = Budget { n_steps: 3_000, n_steps_per_path: 3_000,
+const RECURSION_BUDGET: Budget = Budget {
+    n_steps: 3_000,
+    n_steps_per_path: 3_000,
 };
 /// For each caller or constructor.
-const CONTEXT_BUDGET: Budget = Budget { n_steps: 20_000, n_steps_per_path: 20_000,
+const CONTEXT_BUDGET: Budget = Budget {
+    n_steps: 20_000,
+    n_steps_per_path: 20_000,
 };
 const WITNESS_BUDGET: Budget = Budget {
     n_steps: 60_000,

@@ -43,9 +43,9 @@ pub fn distances(method: &Method, goal: Goal, landmarks: Landmarks<'_>) -> Rc<[u
     let mut queue = BinaryHeap::new();
     for (id, block) in (0..).zip(&method.blocks) {
         if goal == Goal::BackEdge
-            && landmarks
-                .cycle
-                .is_some_and(|cycle| cycle.blocks.binary_search(&id).is_err() || landmarks.avoided.contains(&id))
+            && landmarks.cycle.is_some_and(|cycle| {
+                cycle.blocks.binary_search(&id).is_err() || landmarks.avoided.contains(&id)
+            })
         {
             continue;
         }

@@ -87,7 +87,8 @@ impl<'p> Machine<'p> {
 
     fn distances(&mut self, method: MethodId, goal: Goal) -> Rc<[u32]> {
         let landmarks = Landmarks {
-            cycle: self.cycle, avoided: &self.avoided,
+            cycle: self.cycle,
+            avoided: &self.avoided,
             leading: &self.leading,
         };
         let unit = self.library.unit(method);

@@ -180,10 +180,13 @@ impl<'p> Machine<'p> {
     pub fn may_be_linked(&self, id: ObjectId) -> bool {
         let object = self.object(id);
         object.is_linked
-            || object.chosen.iter().any(|&value| match self.resolve(value) {
-                Value::Ref(target) => !self.is_immutable(target),
-                value => matches!(value, Value::Address(_)),
-            })
+            || object
+                .chosen
+                .iter()
+                .any(|&value| match self.resolve(value) {
+                    Value::Ref(target) => !self.is_immutable(target),
+                    value => matches!(value, Value::Address(_)),
+                })
     }
 
     /// The cell's definition, unless the witness would have to choose its value.
@@ -227,7 +230,8 @@ impl<'p> Machine<'p> {
             born,
             cells: SmallVec::new(),
             rewrite: None,
-            is_linked: false, chosen: Vec::new(),
+            is_linked: false,
+            chosen: Vec::new(),
             has_lost_elements: false,
             is_loosened: false,
         });
@@ -330,6 +334,10 @@ impl<'p> Machine<'p> {
                 if !is_in_contract && source != Source::Input && cell.object != STATICS =>
             {
                 Source::State
+            }
+            // What an outside call decodes is input, but that it is empty would be chance.
+            Key::Length if source == Source::Input && !self.is_immutable(cell.object) => {
+                Source::Outside
             }
             _ => source,
         };

@@ -139,7 +139,8 @@ impl<'p> Machine<'p> {
             has_reached_head: false,
             search_limit: 0,
             leading,
-            avoided: Vec::new(), plan: Vec::new(),
+            avoided: Vec::new(),
+            plan: Vec::new(),
             routes: FxHashMap::default(),
             n_steps: 0,
             step_limit: 0,
@@ -169,13 +170,25 @@ impl<'p> Machine<'p> {
 
     /// Begins a new path of at most so many steps. The model must satisfy the plan up to its last fork.
     pub fn restart(&mut self, plan: Vec<bool>, model: &[i128], max_steps: usize) -> Step<()> {
-        let Path { mut defs, mut events, mut objects, mut locals, .. } = std::mem::take(&mut self.path);
+        let Path {
+            mut defs,
+            mut events,
+            mut objects,
+            mut locals,
+            ..
+        } = std::mem::take(&mut self.path);
         // The large buffers are kept, since most paths are as long as the last.
         defs.clear();
         events.clear();
         objects.clear();
         locals.clear();
-        self.path = Path { defs, events, objects, locals, ..Path::default() };
+        self.path = Path {
+            defs,
+            events,
+            objects,
+            locals,
+            ..Path::default()
+        };
         self.plan = plan;
         self.solver.restart(model);
         self.step_limit = self.n_steps() + max_steps;

@@ -159,7 +159,13 @@ impl<'p> Machine<'p> {
         let query = match self.recall(name, &values)? {
             Some(query) => query,
             None => {
-                let value = self.new_open(Source::Outside, None);
+                // A choice stands for data that an OwnIR document leaves out.
+                let source = if effect == Effect::Choice {
+                    Source::Input
+                } else {
+                    Source::Outside
+                };
+                let value = self.new_open(source, None);
                 self.path.queries.push(Query {
                     name,
                     effect,

@@ -20,7 +20,12 @@ pub fn may_break_one(machine: &Machine<'_>, slice: &Slice) -> bool {
     let branches = machine.path.events[first_arrival..]
         .iter()
         .filter_map(|event| match event {
-            Event::Branched { condition, tested, .. } => Some((*condition, tested[0])),
+            Event::Branched {
+                condition,
+                tested,
+                frame,
+                ..
+            } => Some((*condition, tested[0], *frame != slice.start.frame)),
             _ => None,
         });
     let max_state = match machine.cycle {
@@ -35,10 +40,14 @@ pub fn may_break_one(machine: &Machine<'_>, slice: &Slice) -> bool {
         .map(|&variable| machine.path.variables[variable as usize]);
     tested.len() > max_state
         || tested.any(|chosen| is_a_mode(machine, chosen))
-        || branches.clone().any(|(_, tested)| is_a_null_field(machine, tested))
-|| branches.filter_map(|(condition, _)| condition).any(|condition| {
-            is_an_odd_pair(machine, condition) || computes_with_state(machine, condition.term)
-        })
+        || branches
+            .clone()
+            .any(|(_, tested, is_in_callee)| is_an_odd_null(machine, tested, is_in_callee))
+        || branches
+            .filter_map(|(condition, ..)| condition)
+            .any(|condition| {
+                is_an_odd_pair(machine, condition) || computes_with_state(machine, condition.term)
+            })
         || slice.kept.iter().any(|&def| is_an_odd_value(machine, def))
 }
 
@@ -77,21 +86,26 @@ fn is_an_odd_pair(
     overshoots || bounds.low == bounds.high && chosen[0].home == chosen[1].home
 }
 
-/// A field is null, and not because it is a callback that nobody set.
-fn is_a_null_field(machine: &Machine<'_>, def: DefId) -> bool {
-    let open = machine.open_behind(def).map(|id| &machine.path.opens[id as usize]);
+/// A field is null, or something that only a callee guards against. A callback that nobody set and
+/// an empty slot of a collection are ordinary.
+fn is_an_odd_null(machine: &Machine<'_>, def: DefId, is_in_callee: bool) -> bool {
+    let open = machine
+        .open_behind(def)
+        .map(|id| &machine.path.opens[id as usize]);
     open.is_some_and(|open| {
-        open.binding == Some(Value::Null)
-            && matches!(open.source, Source::State | Source::Table)
-            && matches!(open.home, Some(Key::Field(_)))
-            && !open.is_callback
+        let is_odd = match (open.source, open.home) {
+            (Source::Input, _) | (_, Some(Key::Element(_))) => false,
+            (Source::State | Source::Table, _) => true,
+            _ => is_in_callee,
+        };
+        is_odd && open.binding == Some(Value::Null) && !open.is_callback
     })
 }
 
 fn is_an_odd_value(machine: &Machine<'_>, def: DefId) -> bool {
     match machine.datum(def).value {
         Value::Int(term) => computes_with_state(machine, term),
-        Value::Null => is_a_null_field(machine, def),
+        Value::Null => is_an_odd_null(machine, def, false),
         // A field of type `object` holds none of the things that the code tests it for.
         Value::Ref(object) => matches!(&machine.object(object).kind,
             Kind::Witness { required, excluded, source: Source::State } if required.is_empty() && !excluded.is_empty()),

@@ -37,7 +37,8 @@ pub fn judge(machine: &mut Machine<'_>, comparison: &Comparison) -> Result<(), S
     let max_queries = machine
         .cycle
         .map_or(MAX_QUERIES_IN_A_RECURSION, |_| MAX_QUERIES_IN_A_LOOP);
-    if slice.queries.len() > max_queries
+    let is_query = |&&index: &&usize| machine.path.queries[index].effect == Effect::Query;
+    if slice.queries.iter().filter(is_query).count() > max_queries
         || slice
             .queries
             .iter()
