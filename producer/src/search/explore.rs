@@ -52,44 +52,6 @@ pub fn explore<'p, T>(
     budget: Budget,
     mut walk: impl FnMut(&mut Machine<'p>) -> Result<T, Stop>,
 ) -> Exploration<T> {
-    struct D(usize, usize, String);
-    let mut dbg = D(
-        machine.n_steps(),
-        machine.library.n_source_ops(),
-        format!("{:?}", machine.start)
-            .chars()
-            .take(5)
-            .collect::<String>()
-            + if machine.cycle.is_none() {
-                "R"
-            } else if machine.start == super::machine::Start::Entry(machine.head_method) {
-                "0"
-            } else {
-                ""
-            },
-    );
-    let _ = &mut dbg;
-    let r = explore2(machine, budget, walk);
-    if std::env::var_os("STAT").is_some() {
-        eprintln!(
-            "STAT {} {} {} {}",
-            dbg.2.replace('(', ""),
-            match r {
-                Exploration::Found(_) => "found",
-                Exploration::Exhausted => "exh",
-                _ => "out",
-            },
-            machine.n_steps() - dbg.0,
-            machine.library.n_source_ops() - dbg.1
-        );
-    }
-    r
-}
-fn explore2<'p, T>(
-    machine: &mut Machine<'p>,
-    budget: Budget,
-    mut walk: impl FnMut(&mut Machine<'p>) -> Result<T, Stop>,
-) -> Exploration<T> {
     machine.search_limit = machine.n_steps() + budget.n_steps;
     let mut frontier = Frontier::default();
     let (mut plan, mut model, mut n_turns) = (Vec::new(), Vec::new(), 0);
@@ -99,16 +61,7 @@ fn explore2<'p, T>(
             .and_then(|()| walk(machine))
         {
             Ok(found) => return Exploration::Found(found),
-            Err(stop)
-                if {
-                    if std::env::var_os("TRACE").is_some() {
-                        machine.debug(stop);
-                    }
-                    !machine.is_following_plan()
-                } =>
-            {
-                frontier.extend(machine, stop, n_turns)
-            }
+            Err(stop) if !machine.is_following_plan() => frontier.extend(machine, stop, n_turns),
             Err(_) => {}
         }
         let Some((trail, index)) = frontier.next() else {

@@ -56,14 +56,7 @@ pub fn compare(machine: &mut Machine<'_>, start: Arrival, end_frame: ObjectId) -
         is_well_formed: true,
     };
     let are_all_paired = comparer.compare_kept_cells();
-    if std::env::var_os("TRACE").is_some() && comparer.result.changes.is_empty() {
-        comparer.machine.debug_note(&format!(
-            "{are_all_paired} {} {} {}",
-            comparer.is_well_formed,
-            comparer.are_queries_undisturbed(),
-            comparer.are_handed_objects_closed()
-        ));
-    }
+
     comparer.result.is_replayable = are_all_paired
         && comparer.is_well_formed
         && comparer.result.changes.is_empty()

@@ -41,9 +41,6 @@ pub fn find_candidate(machine: &mut Machine<'_>) -> Result<(), Stop> {
         };
         let last = recurrence::compare(machine, start, end.frame);
         let (drift, blame) = drift(machine, &last);
-        if std::env::var_os("TRACE").is_some() && last.changes.is_empty() && !last.is_replayable {
-            machine.debug_note("unreplayable");
-        }
         if drift == Drift::Wrapping || can_close(machine, &last) {
             return Ok(());
         }
@@ -96,31 +93,7 @@ pub fn find_recurrence(
             let n_conditions = machine.solver.n_conditions();
             if can_close(machine, &comparison) {
                 machine.solver.retract_to(n_conditions);
-                let verdict = rules::judge(machine, &comparison);
-                if std::env::var_os("TRACE").is_some() {
-                    machine.debug_note(&format!("{verdict:?}"));
-                }
-                if verdict.is_ok()
-                    && std::env::var_os("DBG").is_some()
-                    && machine.start == super::machine::Start::Entry(machine.head_method)
-                {
-                    let u = machine.library.unit(machine.head_method);
-                    let s = u.source.as_ref().unwrap();
-                    let l = u
-                        .method
-                        .loops
-                        .iter()
-                        .position(|l| machine.cycle.is_some_and(|c| std::ptr::eq(c, l)))
-                        .map_or(s.span.line, |i| s.loops[i].line);
-                    eprintln!(
-                        "FEAT {}:{} {} steps={}",
-                        s.path,
-                        l,
-                        rules::debug_features(machine, &comparison),
-                        machine.n_steps()
-                    );
-                }
-                match verdict {
+                match rules::judge(machine, &comparison) {
                     Ok(()) => {
                         return Ok(Recurrence {
                             slice: comparison.slice,

@@ -2,11 +2,12 @@
 
 use prg_schema::facts::{BlockId, IntType, Relation};
 
-use super::heap::{Kind, ObjectId, OpenId, Source, Value};
+use super::heap::{Kind, ObjectId, Value};
+use super::open::{OpenId, Source};
 use super::trace::Time;
 use super::{Machine, Step, Stop};
 use crate::search::library::MethodId;
-use crate::search::solver::{Condition, Interval};
+use crate::search::solver::{Condition, Interval, Term};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Question<'p> {
@@ -156,6 +157,21 @@ impl<'p> Machine<'p> {
             n_arrivals,
         });
         Ok(taken)
+    }
+
+    /// Fixes a term to the value that it has in the model.
+    pub fn pin(&mut self, term: Term) -> Step<Term> {
+        let value = self.solver.value(term);
+        self.insist(Condition::inside(term, Interval::point(value)))?;
+        Ok(self.solver.terms.constant(value))
+    }
+
+    pub(super) fn insist(&mut self, condition: Condition) -> Step<()> {
+        if self.solver.assert(condition) {
+            Ok(())
+        } else {
+            Err(Stop::DEAD_END)
+        }
     }
 
     /// Whether two indexes or arguments are equal. Only input may make them so by chance: in a

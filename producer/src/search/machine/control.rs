@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 use prg_schema::facts::{BlockId, Effect, Exit, Local, Loop, Name, Op, Operand, Origin, Test};
 
 use super::choice::{Question, Ways};
-use super::heap::{Fill, Kind, Source, Value};
+use super::heap::{Fill, Kind, Value};
+use super::open::Source;
 use super::trace::{Arrival, CONSTANT, Datum, DefId, Event};
 use super::{Frame, Machine, Step, Stop};
 use crate::search::library::MethodId;

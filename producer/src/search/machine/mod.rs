@@ -4,6 +4,7 @@
 mod choice;
 mod control;
 mod heap;
+mod open;
 mod ops;
 mod outside;
 mod start;
@@ -20,8 +21,10 @@ use super::library::{Library, MethodId};
 use super::route::Goal;
 use super::solver::{Solver, Variable};
 pub use choice::{Fork, Site};
-pub use heap::{Cell, Chosen, Key, Kind, ObjectId, STATICS, Source, Value};
-use heap::{Object, Open, OpenId};
+use heap::Object;
+pub use heap::{Cell, Key, Kind, ObjectId, STATICS, Value};
+pub use open::{Chosen, Source};
+use open::{Open, OpenId};
 use outside::{Answer, Query};
 pub use trace::{Arrival, CONSTANT, Def, DefId, Event, Time};
 
@@ -236,87 +239,6 @@ impl<'p> Machine<'p> {
     /// The current frame. There is one from `restart` until a path stops.
     fn frame(&self) -> &Frame<'p> {
         &self.path.frames[self.path.frames.len() - 1]
-    }
-
-    pub fn debug_note(&self, note: &str) {
-        if self.traced() {
-            eprintln!("{:?} steps=0 plan=0 forks=0 NOTE {note}", self.start);
-        }
-    }
-    fn traced(&self) -> bool {
-        let u = self.library.unit(self.head_method);
-        let s = u.source.as_ref().unwrap();
-        let l = u
-            .method
-            .loops
-            .iter()
-            .position(|l| self.cycle.is_some_and(|c| std::ptr::eq(c, l)))
-            .map_or(s.span.line, |i| s.loops[i].line);
-        std::env::var("TRACE").unwrap() == l.to_string()
-    }
-    pub fn debug(&self, stop: Stop) {
-        if !self.traced() {
-            return;
-        }
-
-        let at: Vec<String> = self
-            .path
-            .frames
-            .iter()
-            .map(|f| {
-                format!(
-                    "{}@{}",
-                    f.unit
-                        .method
-                        .name
-                        .split('(')
-                        .next()
-                        .unwrap_or("")
-                        .rsplit('.')
-                        .take(if f.unit.method.name.ends_with("et") {
-                            2
-                        } else {
-                            1
-                        })
-                        .last()
-                        .unwrap_or(""),
-                    f.block
-                )
-            })
-            .collect();
-        let last = self.path.frames.last().map(|f| {
-            let b = &f.unit.method.blocks[f.block as usize];
-            let line = f.unit.source.as_ref().and_then(|s| {
-                s.marks
-                    .iter()
-                    .rev()
-                    .find(|m| m.block <= f.block)
-                    .map(|m| m.span.line)
-            });
-            format!(
-                "L{line:?} {}",
-                b.ops
-                    .get(f.op.wrapping_sub(1))
-                    .map_or(format!("{:?}", b.exit), |o| format!("{o:?}"))
-            )
-        });
-        let d = self.def(stop.0[0]);
-        eprintln!(
-            "{:?} steps={} plan={} forks={} arr={} floor={} {} {:.150} blame={:?} {:?}",
-            self.start,
-            self.n_steps(),
-            self.plan.len(),
-            self.path.forks.len(),
-            self.path.arrivals.len(),
-            self.path.floor,
-            at.join(">"),
-            last.unwrap_or_default(),
-            match d.cell.key {
-                Key::Field(f) => self.library.field_name(f).to_string(),
-                k => format!("{k:?}"),
-            },
-            self.resolve(d.value)
-        );
     }
 
     fn site(&self) -> Site {

@@ -1,6 +1,6 @@
 //! The operations within a block.
 
-use prg_schema::facts::{BinaryOp, IntType, Local, Name, Op, Operand, Place, Test, Type};
+use prg_schema::facts::{BinaryOp, IntType, Local, Name, Op, Operand, Place, Relation, Test, Type};
 
 use super::choice::{Question, Ways};
 use super::heap::{Cell, Fill, Key, Kind, ObjectId, STATICS, Value};
@@ -268,7 +268,7 @@ impl<'p> Machine<'p> {
                     })
                 }
                 question => {
-                    let is_eq = relation == prg_schema::facts::Relation::Eq;
+                    let is_eq = relation == Relation::Eq;
                     let holds = self.decide(question, Ways::either(!is_eq))?;
                     self.int(holds.into())
                 }

@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use prg_schema::facts::{Effect, Local, Name, Operand, Relation};
 
-use super::heap::{Cell, Key, ObjectId, STATICS, Source, Value};
+use super::heap::{Cell, Key, ObjectId, STATICS, Value};
+use super::open::Source;
 use super::trace::{CONSTANT, Datum, Event, Time};
 use super::{Machine, Step, Stop};
 use crate::search::solver::{Condition, Interval};

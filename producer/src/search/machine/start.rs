@@ -1,6 +1,7 @@
 //! How a path begins.
 
-use super::heap::{Key, Kind, Source, Value};
+use super::heap::{Key, Kind, Value};
+use super::open::Source;
 use super::trace::{CONSTANT, Datum};
 use super::{Machine, Start, Step, Stop};
 use crate::search::library::MethodId;

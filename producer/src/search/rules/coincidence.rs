@@ -35,23 +35,9 @@ pub fn close_with_ordinary_values(machine: &mut Machine<'_>, comparison: &Compar
         .partition(|chosen| chosen.source == Source::Argument && chosen.is_tested_low);
     low.len() <= MAX_LOW_ARGUMENTS
         && differences().all(|difference| has_a_source(machine, difference))
-        && others.into_iter().all(|chosen| {
-            make_ordinary(machine, chosen) || {
-                if std::env::var_os("TRACE").is_some() {
-                    machine.debug_note(&format!(
-                        "{:?} {:?} {:?}",
-                        chosen.source,
-                        machine.solver.bounds(chosen.term),
-                        chosen.home.map(|k| match k {
-                            crate::search::machine::Key::Field(f) =>
-                                machine.library.field_name(f).to_string(),
-                            k => format!("{k:?}"),
-                        })
-                    ));
-                }
-                false
-            }
-        })
+        && others
+            .into_iter()
+            .all(|chosen| make_ordinary(machine, chosen))
         && differences().all(|difference| {
             machine
                 .solver
