@@ -7,8 +7,8 @@ use prg_schema::facts::{BlockId, Effect, Exit, Local, Method, Op, Operand, Place
 use prg_schema::program::MAKE_DELEGATE;
 use smallvec::SmallVec;
 
-use crate::operands::visit_exit_reads;
 use super::{Node, assigned, order, successors, visit_reads};
+use crate::operands::visit_exit_reads;
 use crate::progress::logic::Key;
 use crate::progress::memo::Memo;
 

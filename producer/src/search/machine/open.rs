@@ -211,7 +211,7 @@ impl<'p> Machine<'p> {
         let source = match source {
             Source::Table if is_element => Source::Table,
             Source::Table => Source::State,
-            _ if !is_character && !(is_element && int_type == IntType::U8) => source,
+            _ if !is_element || !matches!(int_type, IntType::U8 | IntType::U16) => source,
             Source::State => Source::Buffer,
             _ => Source::Input,
         };
