@@ -21,29 +21,36 @@ namespace Prg
 
         internal T Above<T>(T node)
         {
-            if (node != null) Intrinsic.Assume(Intrinsic.As<Node>(node).toRoot < toRoot);
+            if (node != null) Chain.Descend(toRoot, Intrinsic.As<Node>(node).toRoot);
             return node;
         }
 
         internal T Before<T>(T node)
         {
-            if (node != null) Intrinsic.Assume(Intrinsic.As<Node>(node).toFirst < toFirst);
+            if (node != null) Chain.Descend(toFirst, Intrinsic.As<Node>(node).toFirst);
             return node;
         }
 
         internal T After<T>(T node)
         {
-            if (node != null) Intrinsic.Assume(Intrinsic.As<Node>(node).toLast < toLast);
+            if (node != null) Chain.Descend(toLast, Intrinsic.As<Node>(node).toLast);
             return node;
         }
     }
 
-    // A link that is fixed when its object is made. The distance to the end is the object's length.
     static class Chain
     {
+        // The first test names the distance alone, so that a proof takes it for a measure.
+        public static void Descend(int distance, int next)
+        {
+            Intrinsic.Assume(0 < distance);
+            Intrinsic.Assume(next < distance);
+        }
+
+        // A link that is fixed when its object is made. The distance to the end is the object's length.
         public static T Next<T>(object from, T next)
         {
-            if (next != null) Intrinsic.Assume(Intrinsic.Length(next) < Intrinsic.Length(from));
+            if (next != null) Descend(Intrinsic.Length(from), Intrinsic.Length(next));
             return next;
         }
     }
