@@ -101,7 +101,8 @@ class Generator:
         inner = self.loop(0) if n_levels_left > 0 and self.random.randrange(5) == 0 else []
         body = self.noise() + self.placed(step, other_step) + self.noise()
         match self.random.randrange(8):
-            case 0:
+            # Its first pass could wrap a large number, after which it ends only very late.
+            case 0 if "near" not in guard:
                 return ["/*start*/ do { /*pass*/", *indent(inner + body), f"}} while ({guard});"]
             case 1:
                 header, body = "while (true)", [f"if (!({guard})) break;", *body]
