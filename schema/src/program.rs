@@ -29,6 +29,12 @@ pub trait Program: Sync {
             .is_some_and(|unit| unit.method.origin == Origin::Catalogue)
     }
 
+    /// False only for a method that is on no ring of calls within its class. A frontend may know
+    /// that without lowering it.
+    fn may_recurse(&self, _method: &str) -> bool {
+        true
+    }
+
     /// Has an answer for every class that a unit or [`Program::classes_of`] names.
     fn class(&self, name: &str) -> Option<&Class>;
 

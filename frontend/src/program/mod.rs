@@ -11,6 +11,7 @@ use prg_schema::facts::{Class, Facts, Name, Op, Type};
 use prg_schema::program::{ANY_CLASS, FieldHints, Program, Unit};
 use prg_schema::report::SkipReason;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::Sources;
 use crate::bind::Binder;
@@ -22,6 +23,8 @@ use crate::syntax::{LoopSite, Modifiers};
 
 pub struct CSharpProgram {
     pub sources: Sources,
+    /// The code whose tokens allow that it is recursive.
+    recursive: FxHashSet<CodeId>,
     shared: Shared,
     lowered: Memo<CodeId, Result<Vec<Unit>, SkipReason>>,
     by_name: Memo<Name, Option<Entry>>,
@@ -37,7 +40,9 @@ enum Entry {
 
 impl CSharpProgram {
     pub fn new(sources: Sources) -> Self {
+        let recursive = sources.sites.iter().filter(|sites| sites.may_recurse);
         Self {
+            recursive: recursive.filter_map(|sites| sites.code).collect(),
             sources,
             shared: Shared::default(),
             lowered: Memo::default(),
@@ -232,6 +237,15 @@ impl Program for CSharpProgram {
             None => self.symbols().owner(self.code_named(method)?.member),
         };
         Some(self.symbols().type_handle(id).clone())
+    }
+
+    fn may_recurse(&self, method: &str) -> bool {
+        match Synthesized::from_handle(self.symbols(), method) {
+            Some(synthesized) => matches!(synthesized, Synthesized::Dispatch(..)),
+            None => self
+                .code_named(method)
+                .is_some_and(|code| self.recursive.contains(&code)),
+        }
     }
 
     fn is_catalogue(&self, method: &str) -> bool {

@@ -59,7 +59,7 @@ pub fn group(prover: &Prover<'_>, method: &str) -> Option<Vec<Name>> {
     Some(names)
 }
 
-/// Each with its owner. A dispatch table has none, so that a ring can pass through it.
+/// Those that may be recursive, each with its owner. A dispatch table has none, so that a ring can pass through it.
 pub type Callees = Vec<(Name, Option<Name>)>;
 
 fn callees(program: &dyn Program, method: &str) -> Callees {
@@ -78,6 +78,7 @@ fn callees(program: &dyn Program, method: &str) -> Callees {
         .collect();
     names
         .into_iter()
+        .filter(|name| program.may_recurse(name))
         .map(|name| (name.clone(), program.owner(name)))
         .collect()
 }
