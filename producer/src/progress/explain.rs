@@ -78,14 +78,11 @@ pub fn summaries<'p>(
         if parts.iter().all(Option::is_none) {
             break;
         }
+        // What a callee does only on its way to a throw must not blur its other outcomes.
         let mut thrown = Vec::new();
-        let Ok(returned) = machine.call(
-            frame,
-            op,
-            vec![before.clone()],
-            Some(&mut thrown),
-            &mut Vec::new(),
-        ) else {
+        let mut run =
+            |thrown| machine.call(frame, op, vec![before.clone()], thrown, &mut Vec::new());
+        let (Ok(returned), Ok(_)) = (run(None), run(Some(&mut thrown))) else {
             break;
         };
         let mut ends: Vec<(Outcome, State)> =

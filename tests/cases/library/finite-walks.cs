@@ -29,7 +29,7 @@ public static class Walks
     public static int Siblings(XmlNode node)
     {
         int siblings = 0;
-        for (; node != null; node = node.NextSibling) // expect: silent
+        for (; node != null; node = node.NextSibling) // expect: progress
             siblings++;
         return siblings;
     }
@@ -37,7 +37,7 @@ public static class Walks
     public static int Sum(LinkedList<int> list)
     {
         int sum = 0;
-        for (var node = list.First; node != null; node = node.Next) // expect: silent
+        for (var node = list.First; node != null; node = node.Next) // expect: progress
             sum += node.Value;
         return sum;
     }

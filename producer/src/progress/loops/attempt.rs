@@ -3,7 +3,7 @@
 use prg_schema::facts::{Effect, IntType, Local, Op, Type};
 
 use crate::progress::flow::Cycle;
-use crate::progress::logic::{Atom, Cell, Key, Linear, Source};
+use crate::progress::logic::{Atom, Cell, Key, Linear, NULL, Source};
 use crate::progress::machine::{Exhausted, Frame, Induction, Machine, State};
 use crate::progress::measures::{Point, Step, candidates, rank};
 use crate::progress::words::Words;
@@ -26,6 +26,8 @@ pub struct Attempt<'a, 'p> {
     /// The states in which the last pass came back to the head.
     ends: Vec<State>,
     candidates: Vec<Linear>,
+    /// The first candidate ever found, before any invariant could come ahead of it.
+    guard: Option<Linear>,
     /// Whether a pass was run to its end.
     is_established: bool,
     /// Whether the body's comparisons are followed, beside the exit tests.
@@ -51,6 +53,7 @@ impl<'a, 'p> Attempt<'a, 'p> {
             induction,
             ends: Vec::new(),
             candidates: Vec::new(),
+            guard: None,
             is_established: false,
             is_wide: false,
         }
@@ -125,7 +128,13 @@ impl<'a, 'p> Attempt<'a, 'p> {
                             .iter()
                             .any(|it| it.coefficient(atom) != 0 && it.terms().count() > 1)
                 };
+                // The next pass is likely to stop at a variable that has become null.
+                let is_null = |&(_, cell): &(Atom, Cell)| {
+                    end.get(cell)
+                        .is_some_and(|it| end.known.at_least(terms, &-it, -NULL))
+                };
                 after.is_some_and(|it| it.atoms().all(is_known))
+                    || scope.variables.iter().any(is_null)
             };
             afters.iter().any(|it| *it != before) && self.ends.iter().zip(&afters).all(is_related)
         })
@@ -185,6 +194,7 @@ impl<'a, 'p> Attempt<'a, 'p> {
         let terms = &mut self.machine.terms;
         let found = candidates(terms, &points, &steps);
         self.candidates = found.concat();
+        self.guard = self.guard.or(self.candidates.first().copied());
         if steps.is_empty() {
             return Some(Vec::new());
         }
@@ -265,9 +275,9 @@ impl<'a, 'p> Attempt<'a, 'p> {
         variables.filter_map(counter).collect()
     }
 
-    /// What the callees do to the first candidate, which is the guard's.
+    /// What the callees do to the guard's measure.
     pub fn summaries_of_guard(&mut self) -> Vec<Summary> {
-        let guard = self.candidates.first().copied();
+        let guard = self.guard;
         self.summaries(guard.as_slice())
     }
 

@@ -8,6 +8,7 @@ use crate::progress::Assumption;
 use crate::progress::flow::{Cycle, assigned};
 use crate::progress::logic::{Cell, Key, Linear, Source};
 
+const MAX_HELPER_DEPTH: usize = 2;
 const MAX_GUESSES: usize = 24;
 /// A bound that is further from 0 than this only reflects the range of a type.
 const MAX_SLACK: i128 = 1 << 16;
@@ -43,9 +44,10 @@ impl<'p> Machine<'_, 'p> {
         if !frame.is_contract() && flow.waiting.contains_key(&cycle.head) {
             self.assume_that(Assumption::CallsReturn);
         }
-        let may_write = |op: &Op| matches!(op, Op::Store(..) | Op::Call(..) | Op::Outside(..));
         if let Some(footprint) = frame.footprint
-            && cycle.ops(frame.method()).any(may_write)
+            && cycle
+                .ops(frame.method())
+                .any(|op| self.may_write(op, MAX_HELPER_DEPTH))
         {
             if frame.is_wanted && !frame.is_contract() && self.depth == 1 {
                 self.run(frame, &cycle.body, flow)?;
@@ -69,6 +71,19 @@ impl<'p> Machine<'_, 'p> {
         }
         self.send_exits(frame, cycle, pass, flow);
         Ok(())
+    }
+
+    /// Looks into the small helpers of contracts, and takes any other call to write.
+    fn may_write(&mut self, op: &'p Op, depth: usize) -> bool {
+        match op {
+            Op::Call(_, callee, _) if depth > 0 && self.is_catalogue(callee) => {
+                self.open(callee).is_none_or(|unit| {
+                    let mut ops = unit.method.blocks.iter().flat_map(|block| &block.ops);
+                    ops.any(|op| self.may_write(op, depth - 1))
+                })
+            }
+            _ => matches!(op, Op::Store(..) | Op::Call(..) | Op::Outside(..)),
+        }
     }
 
     /// A callee's footprint covers any number of passes, so one more gives the ways out.
