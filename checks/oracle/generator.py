@@ -95,14 +95,17 @@ class Generator:
         return members
 
     def loop(self, n_levels_left: int) -> list[str]:
-        driver = self.random.choice(vocabulary.DRIVERS)
+        # A large number that wraps makes its loop end very late. So it is stepped only by a
+        # method's first loop, and only after a test.
+        is_first = n_levels_left > 0
+        drivers = vocabulary.DRIVERS + (vocabulary.LARGE_DRIVERS if is_first else [])
+        driver = self.random.choice(drivers)
         steps = self.random.choices(driver.steps, k=2)
         guard, step, other_step = self.fill("\n".join([driver.guard, *steps])).split("\n")
         inner = self.loop(0) if n_levels_left > 0 and self.random.randrange(5) == 0 else []
         body = self.noise() + self.placed(step, other_step) + self.noise()
         match self.random.randrange(8):
-            # Its first pass could wrap a large number, after which it ends only very late.
-            case 0 if "near" not in guard:
+            case 0 if driver not in vocabulary.LARGE_DRIVERS:
                 return ["/*start*/ do { /*pass*/", *indent(inner + body), f"}} while ({guard});"]
             case 1:
                 header, body = "while (true)", [f"if (!({guard})) break;", *body]

@@ -28,7 +28,7 @@ PARAMETERS = {
     "cell": "Cell",
     "twin": "Cell",
 }
-# These take values close to int.MaxValue, and only one driver uses them.
+# These take values close to int.MaxValue, and only LARGE_DRIVERS use them.
 LARGE_PARAMETERS = {"near", "top"}
 VARIABLES = ["a", "a", "a", "b", "b", "n", "n", "Field", "cell.Value", "twin.Value", "pair.Left"]
 
@@ -96,8 +96,6 @@ DRIVERS = [
         "$v < $c && $w < $c",
         ["if ($v < $w) $v++; else $w++;", "if ($v < $w) $v++; else if ($w < $v) $w++;"],
     ),
-    Driver("near < top", ["near++;", "near += $c;", "top--;"]),
-    Driver("near <= top", ["near++;", "checked { near++; }"]),
     Driver("tiny < $v * 40", ["tiny++;", "tiny += $c;"]),
     Driver("tiny >= $c - 1", ["tiny--;", "tiny /= 2;"]),
     Driver("half != $c", ["half++;", "half--;", "half += 2;"]),
@@ -184,6 +182,10 @@ DRIVERS = [
     Driver(
         '(text = reader.ReadLine()) != "a"', ["", "if (text == null) break;", "$v = text.Length;"]
     ),
+]
+LARGE_DRIVERS = [
+    Driver("near < top", ["near++;", "near += $c;", "top--;"]),
+    Driver("near <= top", ["near++;", "checked { near++; }"]),
 ]
 
 CONDITIONS = [

@@ -40,8 +40,8 @@ sealed class Arguments : IDisposable
         if (type == typeof(List<int>)) return new List<int>(counted);
         if (type == typeof(Queue<int>)) return new Queue<int>(counted);
         if (type == typeof(Stack<int>)) return new Stack<int>(counted);
-        if (type == typeof(Stream)) return new ChunkedStream(Content(thing, 0), Number(fields["position"]), (int?)fields["chunk"] ?? int.MaxValue);
-        if (type == typeof(TextReader)) return new StringReader(Text(Content(fields["stream"], Number(fields["stream"]?["fields"]["position"]))));
+        if (type == typeof(Stream)) return new ChunkedStream(Content(thing, 0), Number(fields["position"]), Chunk(thing));
+        if (type == typeof(TextReader)) return new StringReader(Text(Content(fields["stream"], Number(fields["reached"]))));
         if (type == typeof(XmlReader)) return Document(fields);
         if (type == typeof(Socket)) return Connect(Content(fields["incoming"], 0));
 
@@ -51,6 +51,11 @@ sealed class Arguments : IDisposable
     }
 
     static long Number(JsonNode value) => (long?)value ?? 0;
+
+    static int Chunk(JsonNode stream) =>
+        (string)stream["kind"] is "System.IO.MemoryStream" or "System.IO.FileStream"
+            ? int.MaxValue
+            : (int?)stream["fields"]["chunk"] ?? int.MaxValue;
 
     static string Text(IEnumerable<long> units) => new(units.Select(unit => (char)unit).ToArray());
 

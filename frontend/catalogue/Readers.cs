@@ -137,6 +137,8 @@ namespace System.Xml
         public string LocalName => left > 0 ? NameOfNode() : "";
         [Query] extern string NameOfNode();
         [Query] public extern string GetAttribute(string name, string namespaceURI = null);
+        [Query] public extern string GetAttribute(int i);
+        [Query] public extern string LookupNamespace(string prefix);
         [Query] public extern bool HasAttributes { get; }
         [Input] static extern string Content();
 
@@ -203,6 +205,12 @@ namespace System.Xml
             Read();
         }
 
+        public void ReadStartElement(string localname, string ns)
+        {
+            Intrinsic.Require<XmlException>(IsStartElement(localname, ns));
+            Read();
+        }
+
         public void ReadEndElement()
         {
             Intrinsic.Require<XmlException>(MoveToContent() == XmlNodeType.EndElement);
@@ -230,6 +238,23 @@ namespace System.Xml
             Read();
             return Content();
         }
+
+        public string ReadString()
+        {
+            int before = left;
+            if (before > 0 && Opens) Read();
+            for (; ; )
+                if (!IsOnText || !Read()) break;
+            Intrinsic.Assume(left <= before);
+            return Content();
+        }
+
+        bool IsOnText =>
+            kind == XmlNodeType.Text || kind == XmlNodeType.CDATA
+            || kind == XmlNodeType.Whitespace || kind == XmlNodeType.SignificantWhitespace;
+
+        public string ReadInnerXml() { if (kind != XmlNodeType.Attribute) Skip(); return Content(); }
+        public string ReadOuterXml() => ReadInnerXml();
 
         void PassText(bool refusesComments)
         {
@@ -265,4 +290,5 @@ namespace System.Xml
     }
 
     public class XmlTextReader : XmlReader { }
+    public abstract class XmlDictionaryReader : XmlReader { }
 }

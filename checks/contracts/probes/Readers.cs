@@ -84,6 +84,24 @@ namespace Probes
 
         public static bool MoveToNextAttribute(XmlReader xml, int steps) =>
             XmlState.After(xml, steps).MoveToNextAttribute() || xml.MoveToElement();
+        public static int ReadString(XmlReader xml, int steps)
+        {
+            XmlState.After(xml, steps).ReadString();
+            return XmlState.Of(0, xml);
+        }
+
+        public static int ReadInnerXml(XmlReader xml, int steps)
+        {
+            XmlState.After(xml, steps).ReadInnerXml();
+            return XmlState.Of(0, xml);
+        }
+
+        public static int ReadOuterXml(XmlReader xml, int steps)
+        {
+            XmlState.After(xml, steps).ReadOuterXml();
+            return XmlState.Of(0, xml);
+        }
+
         public static string NameAtEnd(XmlReader xml) { while (xml.Read()) { } return xml.Name; }
     }
 }
