@@ -79,7 +79,7 @@ pub fn certify(
                 value: writer.value(query.value),
             })
             .collect(),
-        n_rounds: *n_rounds as u32,
+        n_rounds: *n_rounds,
     };
     let steps = writer.steps(&witness, state);
     cite(machine, witness, steps)

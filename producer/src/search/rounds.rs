@@ -19,7 +19,7 @@ const STEPS_AFTER_OBJECTION: usize = 4_000;
 
 pub struct Recurrence {
     pub slice: Slice,
-    pub n_rounds: usize,
+    pub n_rounds: u32,
 }
 
 /// How the last round changed what the next depends on.
@@ -97,7 +97,10 @@ pub fn find_recurrence(
                     Ok(()) => {
                         return Ok(Recurrence {
                             slice: comparison.slice,
-                            n_rounds: span,
+                            // A call of the method that has returned since is an arrival, too.
+                            n_rounds: machine
+                                .cycle
+                                .map_or(end.number - start.number, |_| span as u32),
                         });
                     }
                     Err(reason) => {
