@@ -6,5 +6,5 @@ mod slice;
 
 pub use crate::operands::{assigned, local_of, successors, test_locals, visit_reads};
 pub use order::{Cycle, Node, order};
-pub use shape::{Shape, Shapes, reaching};
+pub use shape::{Shape, Shapes};
 pub use slice::Slice;

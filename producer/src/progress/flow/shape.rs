@@ -74,7 +74,7 @@ impl Shape {
 }
 
 /// For each block, whether it is one of these or leads to one.
-pub fn reaching(predecessors: &[SmallVec<[BlockId; 2]>], mut blocks: Vec<BlockId>) -> Vec<bool> {
+fn reaching(predecessors: &[SmallVec<[BlockId; 2]>], mut blocks: Vec<BlockId>) -> Vec<bool> {
     let mut reaches = vec![false; predecessors.len()];
     while let Some(block) = blocks.pop() {
         if !std::mem::replace(&mut reaches[block as usize], true) {

@@ -84,6 +84,9 @@ impl<'a, 'p> Attempt<'a, 'p> {
             return Ok(Some(measures));
         }
         // The lesser half of a lexicographic pair need not be in an exit test.
+        if !self.has_greater_half() {
+            return Ok(None);
+        }
         self.is_wide = true;
         self.watch_and_rank()
     }
@@ -104,6 +107,22 @@ impl<'a, 'p> Attempt<'a, 'p> {
             }
         }
         Ok(None)
+    }
+
+    /// Whether some candidate falls in some pass, and rises in none.
+    fn has_greater_half(&mut self) -> bool {
+        let Induction { scope, head, .. } = &self.induction;
+        let terms = &mut self.machine.terms;
+        self.candidates.iter().any(|measure| {
+            let mut drop = |end: &State| {
+                let drop = scope
+                    .evaluate(terms, measure, head)?
+                    .minus(&scope.evaluate(terms, measure, end)?)?;
+                Some(end.known.least_up_to(terms, &drop, 1))
+            };
+            let drops: Vec<Option<i128>> = self.ends.iter().map(&mut drop).collect();
+            drops.iter().all(|it| *it >= Some(0)) && drops.iter().any(|it| *it >= Some(1))
+        })
     }
 
     /// Whether some candidate changes, and no pass makes it a value of which nothing is known.

@@ -2,13 +2,14 @@
 
 mod attempt;
 mod blame;
+mod stem;
 
-use prg_schema::facts::{BlockId, Exit, Local, Loop, Method, Op, Relation, Test};
+use prg_schema::facts::{Exit, Local, Loop, Method, Op, Relation, Test};
 use prg_schema::program::Unit;
 use prg_schema::report::SkipReason;
 
-use super::flow::{Cycle, Shape, Slice, order, reaching, test_locals, visit_reads};
-use super::machine::{Effort, Frame, Goal, Machine, State};
+use super::flow::{Cycle, Shape, Slice, assigned, test_locals, visit_reads};
+use super::machine::{Effort, Frame, Goal, Machine};
 use super::{Assumption, Obstacle, Proof, Prover};
 use attempt::{Attempt, Counter};
 
@@ -40,7 +41,10 @@ const CAREFUL: Effort = Effort {
 const STEPS_PER_BLOCK: usize = 60;
 const MAX_CAREFUL_STEPS: usize = 4_000;
 
-const STEPS_BEFORE_LOOP: usize = 1_500;
+/// In operations. A careful attempt hardly ever proves a larger loop.
+const MAX_CAREFUL_SIZE: usize = 250;
+/// Likewise, for a loop that waits or whose counter the attempt before could not bound.
+const MAX_UNLIKELY_SIZE: usize = 60;
 
 pub fn prove<'p>(prover: &Prover<'p>, unit: &'p Unit, target: &'p Loop) -> Result<Proof, Obstacle> {
     let shape = prover.shapes.of(&unit.method);
@@ -55,10 +59,12 @@ pub fn prove<'p>(prover: &Prover<'p>, unit: &'p Unit, target: &'p Loop) -> Resul
         cycle: &cycle,
     };
     let exits = subject.slice(|_| true);
-    let mut counters = match subject.attempt(GLANCE, &exits) {
+    let mut failure = match subject.attempt(GLANCE, &exits) {
         Ok(proof) => return Ok(proof),
-        Err(failure) => failure.counters,
+        Err(failure) => failure,
     };
+    let mut counters = std::mem::take(&mut failure.counters);
+    let mut is_unlikely = failure.obstacle.reason == SkipReason::Waiting;
     let counting = subject.derived_from(counters.iter().map(|it| it.local).collect());
     let bounds = subject.slice(|test| {
         matches!(test.1, Relation::Lt | Relation::Le)
@@ -67,8 +73,23 @@ pub fn prove<'p>(prover: &Prover<'p>, unit: &'p Unit, target: &'p Loop) -> Resul
     if counters.iter().any(|it| bounds.contains(it.local)) {
         match subject.attempt(COUNTED, &bounds) {
             Ok(proof) => return Ok(proof),
-            Err(failure) => counters.extend(failure.counters),
+            Err(next) => failure = next,
         }
+        counters.append(&mut failure.counters);
+        is_unlikely = true;
+    }
+    let max_size = if is_unlikely {
+        MAX_UNLIKELY_SIZE
+    } else {
+        MAX_CAREFUL_SIZE
+    };
+    let size: usize = target.blocks.iter().map(|&it| subject.size_of(it)).sum();
+    if size > max_size || !subject.tests_any_state(&exits) {
+        let reason = &mut failure.obstacle.reason;
+        if size > max_size && *reason == SkipReason::NoMeasure {
+            *reason = SkipReason::SearchBudget;
+        }
+        return Err(failure.obstacle);
     }
     let is_counted = counters.iter().any(|it| !it.may_wrap);
     let n_callees = if is_counted { COUNTED } else { CAREFUL }.n_callees;
@@ -170,6 +191,20 @@ impl<'p> Subject<'_, 'p> {
         slice
     }
 
+    /// Whether these locals depend on more than constants and what outside code answers.
+    fn tests_any_state(&self, tested: &Slice<'p>) -> bool {
+        let live = &self.shape.live[self.target.head as usize];
+        let is_state = |op: &Op| match (op, assigned(op).filter(|&it| tested.contains(it))) {
+            (_, None) => false,
+            (Op::Call(..) | Op::Load(..), _) => true,
+            (_, Some(local)) => live.contains(&local),
+        };
+        let is_lent = |&local: &Local| {
+            tested.contains(local) && !self.shape.keys[local as usize].is_private()
+        };
+        self.cycle.ops(self.method()).any(is_state) || live.iter().any(is_lent)
+    }
+
     /// These locals, and those that the loop computes from them by arithmetic alone.
     fn derived_from(&self, mut derived: Vec<Local>) -> Vec<Local> {
         for op in self.cycle.ops(self.method()) {
@@ -184,70 +219,5 @@ impl<'p> Subject<'_, 'p> {
             }
         }
         derived
-    }
-
-    /// A state that covers every entry of the loop, from a run of the code before it.
-    fn entry(&self, machine: &mut Machine<'_, 'p>, passes: &Frame<'_, 'p>) -> Option<State> {
-        let (method, head) = (self.method(), self.target.head);
-        let region = self.blocks_before()?;
-        let mut wanted = Slice::empty(method);
-        if machine.effort.is_careful {
-            wanted = passes.wanted.clone();
-            wanted.close(method, self.shape, region.iter().copied());
-        }
-        let frame = Frame {
-            wanted: &wanted,
-            watches: false,
-            region: Some(&region),
-            goal: Goal::Entries(self.target),
-            ..*passes
-        };
-        machine.renew(Effort {
-            n_paths: 1,
-            n_callees: 4,
-            n_steps: STEPS_BEFORE_LOOP,
-            ..machine.effort
-        });
-        let start = machine.any_state(&frame, 0, true);
-        if head == 0 {
-            return Some(start);
-        }
-        let flow = machine
-            .run_from(&frame, &order(method, &region)?, 0, vec![start])
-            .ok()?;
-        machine.merge_all(
-            &frame,
-            flow.sightings.into_iter().map(|it| it.state).collect(),
-        )
-    }
-
-    /// The blocks from which the loop can be entered. `None` if it can be entered in its middle.
-    fn blocks_before(&self) -> Option<Vec<BlockId>> {
-        let entering = |block: BlockId| {
-            self.shape.predecessors[block as usize]
-                .iter()
-                .copied()
-                .filter(|&it| !self.cycle.contains(it))
-        };
-        let mut others = self
-            .target
-            .blocks
-            .iter()
-            .filter(|&&it| it != self.target.head);
-        if others.any(|&block| block == 0 || entering(block).next().is_some()) {
-            return None;
-        }
-        let entrances: Vec<BlockId> = entering(self.target.head).collect();
-        if self.target.head == 0 && !entrances.is_empty() {
-            return None;
-        }
-        let is_before = reaching(&self.shape.predecessors, entrances);
-        Some(
-            (0..)
-                .zip(is_before)
-                .filter(|it| it.1)
-                .map(|it| it.0)
-                .collect(),
-        )
     }
 }
