@@ -83,12 +83,7 @@ impl<'p> Machine<'_, 'p> {
         }
         self.forget(state, culprit, |machine, state, cell| {
             let is_handed = |value: &Linear| value.atoms().any(|it| reach.objects.contains(&it));
-            let may_be_target = |&object: &Atom| {
-                *machine.terms.type_of(object) == Type::Address
-                    && machine.may_point_to(state, object, cell)
-            };
-            reach.cells.contains(&cell)
-                || (matches!(cell.key, Key::Lent(_)) && reach.objects.iter().any(may_be_target))
+            machine.is_pointed_at(state, &reach, cell)
                 || matches!(cell.key, Key::Captured(_))
                 || machine.terms.arguments(cell.key).iter().any(is_handed)
                 || (machine.is_reached(state, &reach, cell) && !machine.hints(cell.key).is_readonly)
@@ -141,8 +136,9 @@ impl<'p> Machine<'_, 'p> {
     pub(super) fn leads_to_watched(&self, state: &State, value: &Linear) -> bool {
         let reach = self.reach(state, &[*value]);
         (!reach.objects.is_empty() || !reach.cells.is_empty())
-            && (self.watched.iter())
-                .any(|&cell| reach.cells.contains(&cell) || self.is_reached(state, &reach, cell))
+            && (self.watched.iter()).any(|&cell| {
+                self.is_pointed_at(state, &reach, cell) || self.is_reached(state, &reach, cell)
+            })
     }
 
     /// Whether code that is handed these values can run a delegate that was made in sight.
@@ -179,6 +175,21 @@ impl<'p> Machine<'_, 'p> {
             }
         }
         reach
+    }
+
+    /// Whether an address that was handed may be this cell's, under whatever name.
+    fn is_pointed_at(&self, state: &State, reach: &Reach, cell: Cell) -> bool {
+        let is_address = |object: &&Atom| *self.terms.type_of(**object) == Type::Address;
+        let targets = reach.objects.iter().filter(is_address).map(|&base| Cell {
+            base,
+            key: Key::Target,
+        });
+        let mut targets = reach.cells.iter().copied().chain(targets);
+        targets.any(|target| {
+            target == cell
+                || (self.overlaps(state, (target, self.terms.cell_type(target)), cell)
+                    && !self.hints(cell.key).is_readonly)
+        })
     }
 
     /// Whether the cell's object was handed, was read from one that was, or is of the same class as

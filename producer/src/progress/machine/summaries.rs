@@ -351,7 +351,7 @@ impl<'p> Machine<'_, 'p> {
             for op in method.blocks.iter().flat_map(|block| &block.ops) {
                 if let Some(local) = assigned(op)
                     && !leads[local as usize]
-                    && self.gives_lead(op, &method.locals[local as usize], &leads)
+                    && self.gives_lead(method, op, &method.locals[local as usize], &leads)
                 {
                     leads[local as usize] = true;
                     has_grown = true;
@@ -361,10 +361,14 @@ impl<'p> Machine<'_, 'p> {
         leads
     }
 
-    fn gives_lead(&mut self, op: &'p Op, ty: &Type, leads: &[bool]) -> bool {
+    fn gives_lead(&mut self, method: &Method, op: &'p Op, ty: &Type, leads: &[bool]) -> bool {
         let is_leading = |it: &Operand| local_of(it).is_some_and(|local| leads[local as usize]);
         let is_found = match op {
             _ if matches!(ty, Type::Int(_)) => return false,
+            // A cast may find an object that was not known by its class.
+            Op::Move(_, Operand::Local(from)) if method.locals[*from as usize] == Type::Any => {
+                leads[*from as usize]
+            }
             Op::Move(_, operand) | Op::Store(_, operand) => return is_leading(operand),
             Op::Load(_, Place::Local(local)) | Op::AddressOf(_, Place::Local(local)) => {
                 return leads[*local as usize];

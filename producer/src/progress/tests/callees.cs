@@ -50,6 +50,26 @@ class Callees
         while (at < text.Length) { at++; Clear(ref at); } Use(); // unproved
     }
 
+    void ByAddressInTwin(Callees twin)
+    {
+        while (at < 9) { at++; Clear(ref twin.at); } Use(); // unproved
+    }
+
+    void ByAddressOfElement(int k)
+    {
+        while (cells[0] < 9) { cells[0]++; Clear(ref cells[k]); } Use(); // unproved
+    }
+
+    void ByAddressPassedOn(ref int any)
+    {
+        while (at < 9) { at++; Clear(ref any); } Use(); // unproved
+    }
+
+    void ByCast(object any)
+    {
+        while (at < 9) { at++; ClearIfOurs(any); } Use(); // unproved
+    }
+
     void ByReturnedAddress()
     {
         while (at < text.Length) { at++; Place() = 0; } Use(); // unproved
@@ -102,6 +122,7 @@ class Callees
     ref int Place() => ref at;
     static void Clear(ref int value) => value = 0;
     static void Back(Stream stream) => stream.Seek(-1, SeekOrigin.Current);
+    static void ClearIfOurs(object any) { if (any is Callees ours) ours.at = 0; }
     static void Use() { }
 
     void SkipSpaces()
