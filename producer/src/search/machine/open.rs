@@ -94,6 +94,7 @@ impl<'p> Machine<'p> {
             {
                 Source::Input
             }
+            (Key::Field(_), Source::Argument) if self.is_an_item(cell.object) => Source::Argument,
             (Key::Field(_), source)
                 if !is_in_contract && source != Source::Input && cell.object != STATICS =>
             {
@@ -115,6 +116,19 @@ impl<'p> Machine<'p> {
         };
         cells.push((cell, value));
         Some(self.backdate(cell, value, time, time))
+    }
+
+    /// Whether the loop's own method is looking at some object other than its receiver. What the
+    /// caller passed in such an object is data, like the rest of its arguments.
+    fn is_an_item(&mut self, object: ObjectId) -> bool {
+        let frame = self.frame();
+        let has_receiver = frame.unit.hints.has_receiver;
+        self.cycle.is_some()
+            && frame.method == self.head_method
+            && !(has_receiver
+                && self
+                    .peek(self.local_cell(0))
+                    .is_some_and(|def| self.datum(def).value == Value::Ref(object)))
     }
 
     /// Where the contents of the cell's object come from, unless they are unknown.

@@ -9,7 +9,7 @@ use prg_schema::facts::BinaryOp;
 use crate::search::machine::{
     Arrival, CONSTANT, Chosen, Def, DefId, Event, Machine, Source, Value,
 };
-use crate::search::recurrence::Comparison;
+use crate::search::recurrence::{Change, Comparison};
 use crate::search::slice::Slice;
 use crate::search::solver::{Condition, Interval, Node, Term, Variable};
 
@@ -34,7 +34,9 @@ pub fn close_with_ordinary_values(machine: &mut Machine<'_>, comparison: &Compar
         .filter(|chosen| !chosen.is_enum && machine.solver.terms.range(chosen.term).high > 1)
         .partition(|chosen| chosen.source == Source::Argument && chosen.is_tested_low);
     low.len() <= MAX_LOW_ARGUMENTS
-        && differences().all(|difference| has_a_source(machine, difference))
+        && comparison.differences.iter().all(|&(change, difference)| {
+            has_a_source(machine, comparison.slice.start, change, difference)
+        })
         && others
             .into_iter()
             .all(|chosen| make_ordinary(machine, chosen))
@@ -105,30 +107,32 @@ fn behind_constants(machine: &Machine<'_>, cycle: &Slice) -> Vec<Variable> {
 }
 
 /// Whether input, or the code's own rounding, can make a difference zero.
-fn has_a_source(machine: &Machine<'_>, difference: Term) -> bool {
+fn has_a_source(machine: &Machine<'_>, start: Arrival, change: Change, difference: Term) -> bool {
     let variables = machine.solver.terms.variables(difference);
-    let has = |source: Source| {
-        variables
-            .iter()
-            .any(|&variable| machine.path.variables[variable as usize].source == source)
-    };
-    has(Source::Input)
+    let mut sources = variables
+        .iter()
+        .map(|&variable| machine.path.variables[variable as usize].source);
+    sources.clone().any(|source| source == Source::Input)
         || machine.cycle.is_some()
-            && variables.len() > 1
-            && !has(Source::Outside)
-            && !has(Source::Buffer)
-            && rounds_down(machine, difference)
+            && sources.all(|source| matches!(source, Source::Argument | Source::State))
+            && rounds_its_old_value(machine, start, change)
 }
 
-fn rounds_down(machine: &Machine<'_>, term: Term) -> bool {
+/// Whether the new value comes from dividing something that the old one went into, as a midpoint does.
+fn rounds_its_old_value(
+    machine: &Machine<'_>,
+    start: Arrival,
+    Change { before, after }: Change,
+) -> bool {
     let terms = &machine.solver.terms;
-    match terms.node(term) {
-        Node::Binary(BinaryOp::Div | BinaryOp::Shr, _, divisor) => {
-            terms.as_constant(*divisor).is_some()
-        }
-        node => node
-            .operands()
-            .into_iter()
-            .any(|operand| rounds_down(machine, operand)),
-    }
+    let is_quotient = |def: DefId| {
+        matches!(machine.datum(def).value, Value::Int(term)
+            if matches!(terms.node(term), Node::Binary(BinaryOp::Div | BinaryOp::Shr, _, divisor) if terms.as_constant(*divisor).is_some()))
+    };
+    let mut history = Slice::new(machine, start);
+    history.add(machine, after);
+    let mut quotients = history
+        .relevant()
+        .filter(|&def| def != before && is_quotient(def));
+    quotients.any(|after| Change { before, after }.is_advance(machine, start))
 }

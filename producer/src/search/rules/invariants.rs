@@ -1,8 +1,10 @@
 //! Entry states that break the invariants which classes commonly keep, though no code states them.
 
+use prg_schema::facts::BinaryOp;
+
 use crate::search::machine::{Chosen, DefId, Event, Key, Kind, Machine, Source, Value};
 use crate::search::slice::Slice;
-use crate::search::solver::{Condition, Node, Term};
+use crate::search::solver::{Condition, Node, Term, Variable};
 
 /// A cursor, its bound and the item under it. The more fields a cycle needs to be just so, the
 /// likelier it is that they never are.
@@ -75,7 +77,14 @@ fn is_an_odd_pair(
         .iter()
         .map(|&variable| machine.path.variables[variable as usize]);
     let chosen: Vec<Chosen> = chosen.collect();
-    if chosen.len() < 2 || chosen.iter().any(|chosen| chosen.source != Source::State) {
+    let is_field = |chosen: &Chosen| {
+        matches!(chosen.home, Some(Key::Field(_))) && chosen.source != Source::Input
+    };
+    if chosen.len() < 2
+        || !chosen
+            .iter()
+            .all(|chosen| chosen.source == Source::State || is_field(chosen))
+    {
         return false;
     }
     let bounds = machine.solver.bounds(term);
@@ -104,7 +113,7 @@ fn is_an_odd_null(machine: &Machine<'_>, def: DefId, is_in_callee: bool) -> bool
 
 fn is_an_odd_value(machine: &Machine<'_>, def: DefId) -> bool {
     match machine.datum(def).value {
-        Value::Int(term) => computes_with_state(machine, term),
+        Value::Int(term) => computes_with_state(machine, term) || is_rounded_away(machine, term),
         Value::Null => is_an_odd_null(machine, def, false),
         // A field of type `object` holds none of the things that the code tests it for.
         Value::Ref(object) => matches!(&machine.object(object).kind,
@@ -131,4 +140,14 @@ fn computes_with_state(machine: &Machine<'_>, term: Term) -> bool {
             .into_iter()
             .any(|operand| computes_with_state(machine, operand)),
     }
+}
+
+/// A size that is not input is so small that a fraction of it is zero.
+fn is_rounded_away(machine: &Machine<'_>, term: Term) -> bool {
+    let terms = &machine.solver.terms;
+    let is_input =
+        |&variable: &Variable| machine.path.variables[variable as usize].source == Source::Input;
+    matches!(terms.node(term), Node::Binary(BinaryOp::Div, ..))
+        && machine.solver.value(term) == 0
+        && !terms.variables(term).iter().any(is_input)
 }

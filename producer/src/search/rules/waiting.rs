@@ -38,7 +38,16 @@ pub fn is_waiting(machine: &mut Machine<'_>, slice: &Slice, cycle: &Loop) -> boo
             && local >= method.n_parameters
             && matches!(method.locals[local as usize], Type::Int(_)))
     });
-    (waits || polls || is_guard_open && !holds_a_counter) && !writes_any(machine, cycle, &guard)
+    // Code that looks at a collection's items is working through it, not waiting for it to empty.
+    let takes_items = cells.iter().any(|cell| {
+        machine
+            .object(cell.object)
+            .cells
+            .iter()
+            .any(|entry| matches!(entry.0, Key::Element(_)))
+    });
+    (waits || polls || is_guard_open && !holds_a_counter && !takes_items)
+        && !writes_any(machine, cycle, &guard)
 }
 
 fn any_field(machine: &mut Machine<'_>, cells: &[Cell], test: fn(&FieldHints) -> bool) -> bool {
