@@ -1,6 +1,6 @@
 //! Reads a sum as an expression over the program's state, so that it has a value in other states.
 
-use prg_schema::facts::Type;
+use prg_schema::facts::{BinaryOp, Type};
 
 use super::State;
 use crate::progress::logic::{Atom, Cell, Key, Linear, Source, Terms};
@@ -52,6 +52,13 @@ impl Scope {
         sum.map(|atom| match terms.source(atom) {
             Source::Wrapped(exact, _) if self.has_variable(terms, &exact) => {
                 self.unwrapped(terms, &exact, head)
+            }
+            // A test of a quotient, as in `do n /= 10; while (n != 0)`, hints at its dividend.
+            Source::Operation(BinaryOp::Div | BinaryOp::Shr, dividend, ..)
+                if sum.terms().count() == 1
+                    && self.variables.iter().any(|it| dividend == it.0.into()) =>
+            {
+                self.unwrapped(terms, &dividend, head)
             }
             Source::Read(
                 Cell {

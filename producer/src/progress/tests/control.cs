@@ -9,6 +9,16 @@ class Control
         do i++; while (i < n); // by n - i
     }
 
+    void Digits(int n)
+    {
+        do n /= 10; while (n != 0); // by (-n, n)
+    }
+
+    void Lines(StreamReader reader)
+    {
+        while (!reader.EndOfStream) reader.ReadLine(); // by reader.Stream.Length - reader.Stream.Position
+    }
+
     void Flag(int n)
     {
         bool isDone = false;
