@@ -146,6 +146,8 @@ impl Binder<'_> {
                         ),
                         [wanted],
                     ) if *rank == 1 => self.variance(element, wanted).min(Conversion::Implicit),
+                    // The sources may hold their own copy of one of those interfaces.
+                    (None, [_]) if self.kind(to) == Some(TypeKind::Interface) => Conversion::Maybe,
                     _ => Conversion::None,
                 }
             }

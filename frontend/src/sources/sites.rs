@@ -68,8 +68,22 @@ fn recursive_code(symbols: &Symbols, files: &[FileId]) -> Vec<CodeId> {
                     .map(|(graph, index, part)| code(files[graph], index, part))
             }),
     );
+    found.retain(|&code| !is_intrinsic(symbols, code.member));
     found.sort_unstable();
     found
+}
+
+/// The runtime replaces such a body, whose call of itself only marks the place.
+fn is_intrinsic(symbols: &Symbols, member: MemberId) -> bool {
+    let owner = symbols.owner(member);
+    let mut attributes = symbols
+        .attributes(member)
+        .into_iter()
+        .chain(symbols.type_attributes(owner));
+    symbols
+        .type_handle(owner)
+        .starts_with("System.Runtime.Intrinsics.")
+        || attributes.any(|attribute| &*attribute.name == "Intrinsic")
 }
 
 fn in_file(symbols: &Symbols, file: FileId, recursive: &[CodeId]) -> Vec<Sites> {

@@ -84,6 +84,8 @@ pub struct Path<'p> {
     pub arrivals: Vec<Arrival>,
     /// No cycle can start before this time, since the kernel would not know what came next.
     pub floor: Time,
+    /// When code last ran that may have captured any object.
+    pub last_capture: Time,
     pub arguments: Vec<Value>,
     pub entry_cells: Vec<(Cell, Value)>,
     pub answers: Vec<Answer>,

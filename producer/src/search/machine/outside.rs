@@ -4,6 +4,7 @@
 use smallvec::SmallVec;
 
 use prg_schema::facts::{Effect, Local, Name, Operand, Relation};
+use prg_schema::program::MAKE_DELEGATE;
 
 use super::heap::{Cell, Key, ObjectId, STATICS, Value};
 use super::open::Source;
@@ -75,6 +76,9 @@ impl<'p> Machine<'p> {
             for &argument in &arguments {
                 self.hand(argument, time, source)?;
             }
+        }
+        if effect == Effect::Anything || **name == *MAKE_DELEGATE {
+            self.path.last_capture = time;
         }
         if effect == Effect::Anything {
             self.forget_queries(STATICS);

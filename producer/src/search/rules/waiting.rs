@@ -102,8 +102,10 @@ fn is_open_to_others(machine: &Machine<'_>, cell: Cell) -> bool {
     }
 }
 
+/// Whether other code may hold a new object. The facts do not say what a delegate captures.
 fn has_escaped(machine: &Machine<'_>, cell: Cell) -> bool {
     machine.object(cell.object).rewrite.is_some()
+        || machine.object(cell.object).born < machine.path.last_capture
         || machine.path.defs.iter().any(|def| {
             def.value == Value::Ref(cell.object)
                 && matches!(
