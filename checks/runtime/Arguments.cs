@@ -41,7 +41,7 @@ sealed class Arguments : IDisposable
         if (type == typeof(Queue<int>)) return new Queue<int>(counted);
         if (type == typeof(Stack<int>)) return new Stack<int>(counted);
         if (type == typeof(Stream)) return new ChunkedStream(Content(thing, 0), Number(fields["position"]), Chunk(thing));
-        if (type == typeof(TextReader)) return new StringReader(Text(Content(fields["stream"], Number(fields["reached"]))));
+        if (type == typeof(TextReader)) return Reader(fields["stream"], Number(fields["reached"]));
         if (type == typeof(XmlReader)) return Document(fields);
         if (type == typeof(Socket)) return Connect(Content(fields["incoming"], 0));
 
@@ -66,6 +66,24 @@ sealed class Arguments : IDisposable
 
     static IEnumerable<long> Content(JsonNode stream, long start) =>
         Elements(stream?["fields"]["data"], start, Number(stream?["fields"]["length"]));
+
+    // A reader that is level with its stream may share it with other code.
+    TextReader Reader(JsonNode stream, long reached) =>
+        stream != null && Number(stream["fields"]["position"]) == reached
+            ? new UnbufferedReader((Stream)Build(typeof(Stream), stream))
+            : new StringReader(Text(Content(stream, reached)));
+
+    sealed class UnbufferedReader(Stream stream) : TextReader
+    {
+        public override int Read() => stream.ReadByte();
+
+        public override int Peek()
+        {
+            int next = stream.ReadByte();
+            if (next >= 0) stream.Position--;
+            return next;
+        }
+    }
 
     // The reader is on the root, and the nodes are listed from the last to the first.
     static XmlReader Document(JsonNode fields)
