@@ -77,7 +77,8 @@ impl Lowerer<'_> {
             locals: std::mem::take(&mut self.graph.locals),
             blocks: blocks
                 .map(|draft| Block {
-                    ops: draft.ops,
+                    // Units stay until the run ends, and spare capacity would be most of them.
+                    ops: draft.ops.to_vec(),
                     exit: draft.exit,
                     handler: draft.handler,
                 })
@@ -117,7 +118,13 @@ impl Lowerer<'_> {
             Wording::Member(id) => self.display_name(id).to_owned(),
             Wording::Fixed(text) => text.to_owned(),
         };
-        let mut marks = Vec::new();
+        let mut marks = Vec::with_capacity(
+            self.graph
+                .blocks
+                .iter()
+                .map(|draft| draft.marks.len())
+                .sum(),
+        );
         for (block, draft) in self.graph.blocks.iter().enumerate() {
             marks.extend(draft.marks.iter().map(|mark| Mark {
                 block: block as BlockId,
