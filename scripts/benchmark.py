@@ -117,7 +117,11 @@ class Bench:
         yield self.prove("file", small, out="file")
         yield from self.interfaces("file", small, loop)
 
-        solutions = [*self.corpus.rglob("*.sln"), *self.corpus.rglob("*.slnx")]
+        solutions = [
+            path
+            for path in [*self.corpus.rglob("*.sln"), *self.corpus.rglob("*.slnx")]
+            if not any(part.startswith(".") for part in path.relative_to(self.corpus).parts)
+        ]
         if solution := max(sorted(solutions), key=lambda it: it.stat().st_size, default=None):
             yield self.prove(solution.name, solution)
         yield from self.ownir(10)
