@@ -1,14 +1,18 @@
-//! What no command line can provoke: a rejected certificate, and another order of lowering.
+//! What no command line can provoke: a rejected certificate, a corrupt summary, and another order of lowering.
 
 use std::path::Path;
 
 use prg_frontend::ownir::OwnIrProgram;
-use prg_frontend::{CSharpProgram, Options};
+use prg_frontend::{CSharpProgram, Options, Sources};
+use prg_schema::certificate::{Body, Certificate, Head, Outcome, Rule};
+use prg_schema::digest::Digest;
+use prg_schema::program::Program;
 use prg_schema::report::{Report, RunStatus, SkipReason};
 
-use super::{Subject, analyse};
+use super::{Subject, analyse, certify};
 use crate::input::{CSharp, OwnIr};
 use crate::report::{Required, Results};
+use crate::search::find_stall;
 
 fn report(subject: &dyn Subject, members: impl Iterator<Item = usize>) -> Report {
     let analysis = analyse(subject, &members.collect::<Vec<_>>(), false, || {});
@@ -62,4 +66,44 @@ fn analysis_on_demand_gives_the_same_report_as_after_lowering_everything() {
         assert!(!on_demand.findings.is_empty());
         assert!(on_demand == report(&eager, members.rev()));
     });
+}
+
+/// The claim that `TryRead` returns false without moving is never believed: the kernel replays it.
+#[test]
+fn a_corrupt_summary_gives_no_verified_finding() {
+    let program = |on_failure: &str| {
+        let source = format!(
+            "public class Tape {{
+                public int At, End, Kind;
+                public void Run() {{ while (At < End) if (!TryRead()) continue; }}
+                bool TryRead() {{ if (Kind > 9) {{ At += {on_failure}; return false; }} At++; return true; }}
+            }}"
+        );
+        CSharpProgram::new(Sources::from_texts(&[("Tape.cs", &source)]))
+    };
+    let head = Head {
+        method: "Tape.Run()".into(),
+        loop_index: Some(0),
+    };
+    let sound = find_stall(&program("0"), &head, &[]).unwrap();
+    assert!(certify(&sound).is_ok());
+    let rejection = |mut body: Body| {
+        body.facts_digest = Digest::of_value(&body.facts).unwrap();
+        certify(&Certificate::new(body).unwrap()).err().unwrap()
+    };
+
+    let mut other_outcome = sound.body.clone();
+    for step in &mut other_outcome.steps {
+        if let Rule::OutcomeProgress { outcome, .. } = &mut step.rule {
+            *outcome = Outcome::True;
+        }
+    }
+    assert!(rejection(other_outcome).ends_with("[WrongClaim]"));
+
+    let advancing = program("1");
+    let mut other_callee = sound.body;
+    for method in &mut other_callee.facts.methods {
+        *method = advancing.method(&method.name).unwrap().method.clone();
+    }
+    assert!(rejection(other_callee).ends_with("[StateChanged]"));
 }
