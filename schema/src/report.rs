@@ -19,6 +19,12 @@ pub const UNFINISHED_FOLDER: &str = ".unfinished";
 /// The key of a SARIF result's `partialFingerprints` that holds [`Claim::fingerprint`].
 pub const SARIF_FINGERPRINT: &str = "ownProgress/v1";
 
+/// Text for a SARIF message, in which `[x](y)` from the source would be shown as a link. A space
+/// prevents that, where backslashes would change every message that holds an index.
+pub fn sarif_text(text: &str) -> String {
+    text.replace("](", "] (")
+}
+
 /// Every list is sorted by path, then by position. The gate reads `D` as optional, so that it can
 /// name a finding that has no derivation.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use prg_schema::report::{
     Finding, FlowStep, Problem, Report, RuleId, RunStatus, SARIF_FINGERPRINT, Standing, Unproved,
-    path_uri,
+    path_uri, sarif_text,
 };
 use prg_schema::source::Span;
 use serde::Serialize;
@@ -95,7 +95,7 @@ fn invocation(report: &Report) -> Value {
         }
         json!({
             "level": problem.severity,
-            "message": { "text": problem.message },
+            "message": { "text": sarif_text(&problem.message) },
             "locations": [{ "physicalLocation": place }],
         })
     };
@@ -124,7 +124,7 @@ fn finding(finding: &Finding) -> Value {
     let (claim, derivation) = (&finding.claim, &finding.derivation);
     let labelled = |step: &FlowStep| {
         let mut location = location(&step.path, step.span);
-        location["message"] = json!({ "text": step.label });
+        location["message"] = json!({ "text": sarif_text(&step.label) });
         location
     };
     let flow = claim.flow.iter();
@@ -166,7 +166,7 @@ fn result(rule: RuleId, text: &str, fingerprint: &str, standing: &Standing) -> V
         "ruleId": rule,
         "ruleIndex": rule as usize,
         "level": "error",
-        "message": { "text": text },
+        "message": { "text": sarif_text(text) },
         // GitHub reads no other key than its own.
         "partialFingerprints": {
             SARIF_FINGERPRINT: fingerprint,

@@ -99,3 +99,15 @@ fn problems_are_annotations_too() {
         assert_eq!(json!([run.stdout.trim_end().strip_prefix(start)]), cause);
     }
 }
+
+#[test]
+fn source_text_is_no_link_in_sarif() {
+    let source = r#"public class Page {
+        public void Run(string text, int n) { while (n > 0) { if (text != "[a](b)") continue; n--; } }
+    }"#;
+    let project = Project::new(&[("Page.cs", source)]);
+    let log = project.prove(&[".", "--format", "sarif"]).exits(1).json();
+    let results = log["runs"][0]["results"].to_string();
+    assert!(results.contains("[a] (b)") && !results.contains("]("));
+    project.gate().exits(0);
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use prg_schema::report::{RuleId, RunStatus, SARIF_FINGERPRINT, path_uri};
+use prg_schema::report::{RuleId, RunStatus, SARIF_FINGERPRINT, path_uri, sarif_text};
 use prg_schema::source::Span;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -106,7 +106,7 @@ impl Outcome {
         let steps = Vec::from_iter(flow.iter().flat_map(|it| &it.thread_flows[0].locations));
         let has_steps = steps.iter().zip(&claim.flow).all(|(it, step)| {
             let label = it.location.message.as_ref().map(|message| &message.text);
-            label == Some(&step.label) && it.location.is(&step.path, step.span)
+            label == Some(&sarif_text(&step.label)) && it.location.is(&step.path, step.span)
         });
         let digest = |of| &self.properties[format!("own.derivation.{of}Digest")];
         let has_digests = derivation.as_ref().is_none_or(|it| {
@@ -116,7 +116,7 @@ impl Outcome {
         });
         let suppression = self.suppressions.get(0);
         let suppression = suppression.map(|it| it["justification"].as_str());
-        (self.rule_id, &self.message.text) == (claim.rule, &claim.tagged_message())
+        (self.rule_id, &self.message.text) == (claim.rule, &sarif_text(&claim.tagged_message()))
             && self.locations[0].is(&claim.path, claim.span)
             && self.partial_fingerprints.get(SARIF_FINGERPRINT) == Some(&claim.fingerprint)
             && suppression == finding.standing.suppression.as_deref().map(Some)
