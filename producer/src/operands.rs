@@ -79,14 +79,17 @@ pub(super) fn visit_exit_reads(exit: &Exit, visit: impl FnMut(Local)) {
     }
 }
 
+/// Where an exit goes, other than by an exception.
+pub fn targets(exit: &Exit) -> impl Iterator<Item = BlockId> {
+    let blocks = match *exit {
+        Exit::Jump(next) => [Some(next), None],
+        Exit::Branch(_, then, otherwise) => [Some(then), Some(otherwise)],
+        Exit::Return(_) | Exit::Throw(_) | Exit::Halt => [None, None],
+    };
+    blocks.into_iter().flatten()
+}
+
 /// The handler is among them.
 pub fn successors(block: &Block) -> impl Iterator<Item = BlockId> {
-    let (first, second) = match block.exit {
-        Exit::Jump(target) => (Some(target), None),
-        Exit::Branch(_, then, otherwise) => (Some(then), Some(otherwise)),
-        Exit::Return(_) | Exit::Throw(_) | Exit::Halt => (None, None),
-    };
-    [first, second, block.handler.map(|handler| handler.0)]
-        .into_iter()
-        .flatten()
+    targets(&block.exit).chain(block.handler.map(|handler| handler.0))
 }

@@ -6,8 +6,7 @@ use prg_schema::facts::{
 };
 
 use super::library::Library;
-use super::route::successors;
-use crate::operands::assigned;
+use crate::operands::{assigned, targets};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Advance {
@@ -37,7 +36,7 @@ pub fn advancing_blocks(library: &Library<'_>, method: &Method, cycle: &Loop) ->
 fn leading_blocks<'m>(method: &'m Method, cycle: &Loop) -> impl Iterator<Item = &'m Block> {
     let only_next = |block: &&'m Block| {
         let mut inside =
-            successors(&block.exit).filter(|next| cycle.blocks.binary_search(next).is_ok());
+            targets(&block.exit).filter(|next| cycle.blocks.binary_search(next).is_ok());
         let next = inside.next().filter(|&next| {
             inside.next().is_none() && next != cycle.head && block.handler.is_none()
         })?;

@@ -3,7 +3,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -40,7 +39,7 @@ struct Trail {
 
 #[derive(Default)]
 struct Frontier {
-    trails: Vec<Rc<Trail>>,
+    trails: Vec<Trail>,
     /// The cost, then the trail, the fork and the cost without repeats. Ties go to the latest.
     turns: BinaryHeap<(Reverse<u32>, usize, usize, u32)>,
     n_turns: FxHashMap<(Site, bool), u32>,
@@ -101,14 +100,14 @@ impl Frontier {
             self.turns
                 .push((Reverse(cost), self.trails.len(), index, cost));
         }
-        self.trails.push(Rc::new(Trail {
+        self.trails.push(Trail {
             forks,
             model: machine.solver.model().to_vec(),
             n_turns,
-        }));
+        });
     }
 
-    fn next(&mut self) -> Option<(Rc<Trail>, usize)> {
+    fn next(&mut self) -> Option<(&Trail, usize)> {
         loop {
             let (Reverse(cost), trail, index, base) = self.turns.pop()?;
             let fork = self.trails[trail].forks[index];
@@ -120,7 +119,7 @@ impl Frontier {
                 continue;
             }
             *n_turns += 1;
-            return Some((self.trails[trail].clone(), index));
+            return Some((&self.trails[trail], index));
         }
     }
 }

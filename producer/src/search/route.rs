@@ -8,6 +8,8 @@ use smallvec::SmallVec;
 
 use prg_schema::facts::{Block, BlockId, Exit, Loop, Method, Name, Op};
 
+use crate::operands::targets;
+
 pub const UNREACHABLE: u32 = u32::MAX;
 
 const CALL_COST: u32 = 12;
@@ -50,7 +52,7 @@ pub fn distances(method: &Method, goal: Goal, landmarks: Landmarks<'_>) -> Rc<[u
             continue;
         }
         let cost = block.ops.iter().map(cost_of).sum::<u32>() + 1;
-        for successor in successors(&block.exit) {
+        for successor in targets(&block.exit) {
             predecessors[successor as usize].push((id, cost));
         }
         if let Some((handler, _)) = block.handler.filter(|_| can_throw(block)) {
@@ -90,17 +92,8 @@ pub fn distances(method: &Method, goal: Goal, landmarks: Landmarks<'_>) -> Rc<[u
 
 /// Whether control can leave the loop from this block, other than by an exception.
 pub fn can_exit(method: &Method, cycle: &Loop, block: BlockId) -> bool {
-    successors(&method.blocks[block as usize].exit)
+    targets(&method.blocks[block as usize].exit)
         .any(|next| cycle.blocks.binary_search(&next).is_err())
-}
-
-pub fn successors(exit: &Exit) -> impl Iterator<Item = BlockId> {
-    let blocks = match *exit {
-        Exit::Jump(next) => [Some(next), None],
-        Exit::Branch(_, then, otherwise) => [Some(then), Some(otherwise)],
-        Exit::Return(_) | Exit::Throw(_) | Exit::Halt => [None, None],
-    };
-    blocks.into_iter().flatten()
 }
 
 fn can_throw(block: &Block) -> bool {

@@ -180,10 +180,7 @@ impl<'p> Machine<'p> {
         let Question::Holds(condition) = question else {
             return self.decide(question, Ways::unlikely(true));
         };
-        let variables = self.solver.terms.variables(condition.term);
-        let has_input = variables
-            .iter()
-            .any(|&variable| self.path.variables[variable as usize].source == Source::Input);
+        let has_input = self.draws_on(condition.term, Source::Input);
         match self.solver.decided(condition) {
             Some(are_same) => Ok(are_same),
             None if has_input => self.decide(question, Ways::unlikely(true)),

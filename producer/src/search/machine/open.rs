@@ -59,6 +59,12 @@ pub struct Open<'p> {
 }
 
 impl<'p> Machine<'p> {
+    /// Whether any number that the term is made of comes from this source.
+    pub fn draws_on(&self, term: Term, source: Source) -> bool {
+        let mut variables = self.solver.terms.variables(term).iter();
+        variables.any(|&variable| self.path.variables[variable as usize].source == source)
+    }
+
     /// The open value that a definition is a copy of.
     pub fn open_behind(&self, mut def: DefId) -> Option<OpenId> {
         while def != CONSTANT {

@@ -112,7 +112,7 @@ fn has_a_source(machine: &Machine<'_>, start: Arrival, change: Change, differenc
     let mut sources = variables
         .iter()
         .map(|&variable| machine.path.variables[variable as usize].source);
-    sources.clone().any(|source| source == Source::Input)
+    machine.draws_on(difference, Source::Input)
         || machine.cycle.is_some()
             && sources.all(|source| matches!(source, Source::Argument | Source::State))
             && rounds_its_old_value(machine, start, change)

@@ -4,7 +4,7 @@ use prg_schema::facts::BinaryOp;
 
 use crate::search::machine::{Chosen, DefId, Event, Key, Kind, Machine, Source, Value};
 use crate::search::slice::Slice;
-use crate::search::solver::{Condition, Node, Term, Variable};
+use crate::search::solver::{Condition, Node, Term};
 
 /// A cursor, its bound and the item under it. The more fields a cycle needs to be just so, the
 /// likelier it is that they never are.
@@ -125,15 +125,9 @@ fn is_an_odd_value(machine: &Machine<'_>, def: DefId) -> bool {
 /// Masks, shifts and quotients of fields mostly have ranges that their class keeps.
 fn computes_with_state(machine: &Machine<'_>, term: Term) -> bool {
     let terms = &machine.solver.terms;
-    let has = |source: Source| {
-        terms
-            .variables(term)
-            .iter()
-            .any(|&variable| machine.path.variables[variable as usize].source == source)
-    };
     match terms.node(term) {
         Node::Binary(..) | Node::Wrap(..) if terms.range(term).high > 1 => {
-            has(Source::State) && !has(Source::Input)
+            machine.draws_on(term, Source::State) && !machine.draws_on(term, Source::Input)
         }
         node => node
             .operands()
@@ -145,9 +139,7 @@ fn computes_with_state(machine: &Machine<'_>, term: Term) -> bool {
 /// A size that is not input is so small that a fraction of it is zero.
 fn is_rounded_away(machine: &Machine<'_>, term: Term) -> bool {
     let terms = &machine.solver.terms;
-    let is_input =
-        |&variable: &Variable| machine.path.variables[variable as usize].source == Source::Input;
     matches!(terms.node(term), Node::Binary(BinaryOp::Div, ..))
         && machine.solver.value(term) == 0
-        && !terms.variables(term).iter().any(is_input)
+        && !machine.draws_on(term, Source::Input)
 }
