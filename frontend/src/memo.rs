@@ -4,14 +4,14 @@ use std::borrow::Borrow;
 use std::hash::Hash;
 use std::sync::OnceLock;
 
-use elsa::sync::FrozenMap;
-use prg_schema::facts::Name;
+use once_map::OnceMap;
+use rustc_hash::FxBuildHasher;
 
-pub(crate) struct Memo<K, V>(FrozenMap<K, Box<OnceLock<V>>>);
+pub(crate) struct Memo<K, V>(OnceMap<K, Box<OnceLock<V>>, FxBuildHasher>);
 
 impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {
-        Self(FrozenMap::new())
+        Self(OnceMap::default())
     }
 }
 
@@ -25,18 +25,16 @@ impl<K: Eq + Hash, V> Memo<K, V> {
 
     /// Computes the entry unless some thread has. The computation must not ask for the same key.
     pub fn get_or_init(&self, key: K, compute: impl FnOnce() -> V) -> &V {
-        let cell = self
-            .0
-            .get(&key)
-            .unwrap_or_else(|| self.0.insert(key, Box::default()));
-        cell.get_or_init(compute)
+        self.0.insert(key, |_| Box::default()).get_or_init(compute)
     }
-}
 
-impl<V> Memo<Name, V> {
     /// Makes the key only if the entry is missing.
-    pub fn get_or_init_named(&self, name: &str, compute: impl FnOnce() -> V) -> &V {
-        self.get(name)
-            .unwrap_or_else(|| self.get_or_init(name.into(), compute))
+    pub fn get_or_init_named<Q>(&self, key: &Q, compute: impl FnOnce() -> V) -> &V
+    where
+        Q: Eq + Hash + ?Sized,
+        K: Borrow<Q> + for<'q> From<&'q Q>,
+    {
+        self.get(key)
+            .unwrap_or_else(|| self.get_or_init(key.into(), compute))
     }
 }

@@ -1,45 +1,44 @@
 //! Reads expressions.
 
-use tree_sitter::Node;
-
-use super::reader::{Reader, is_part};
+use super::reader::Reader;
 use super::{
     Argument, ArrayCreation, Creation, Expr, ExprKind, Operator, SimpleName, UnaryOperator,
     literals,
 };
 use crate::symbols::{Primitive, RefKind};
+use crate::syntax::Node;
 
-impl<'a, 't> Reader<'a, 't> {
-    pub fn expression(&mut self, node: Node<'t>) -> Expr<'a> {
+impl<'a> Reader<'a> {
+    pub fn expression(&mut self, node: Node<'_>) -> Expr<'a> {
         let n_assignments = self.n_assignments;
         let kind = self.nested(|reader| reader.expression_kind(node));
         Expr {
             kind: kind.unwrap_or(ExprKind::Unsupported),
-            range: self.range(node),
+            range: node.range(),
             assigns: self.n_assignments != n_assignments,
         }
     }
 
-    pub fn synthetic(&self, kind: ExprKind<'a>, node: Node<'t>) -> Expr<'a> {
+    pub fn synthetic(&self, kind: ExprKind<'a>, node: Node<'_>) -> Expr<'a> {
         Expr {
             kind,
-            range: self.range(node),
+            range: node.range(),
             assigns: false,
         }
     }
 
-    fn boxed(&mut self, node: Node<'t>) -> Box<Expr<'a>> {
+    fn boxed(&mut self, node: Node<'_>) -> Box<Expr<'a>> {
         Box::new(self.expression(node))
     }
 
-    fn expressions_in(&mut self, node: Node<'t>) -> Vec<Expr<'a>> {
-        self.parts(node)
+    fn expressions_in(&mut self, node: Node<'_>) -> Vec<Expr<'a>> {
+        node.parts()
             .into_iter()
             .map(|part| self.expression(part))
             .collect()
     }
 
-    fn expression_kind(&mut self, node: Node<'t>) -> Option<ExprKind<'a>> {
+    fn expression_kind(&mut self, node: Node<'_>) -> Option<ExprKind<'a>> {
         Some(match node.kind() {
             "identifier" | "generic_name" | "discard" => {
                 let name = self.used_name(node)?;
@@ -75,7 +74,7 @@ impl<'a, 't> Reader<'a, 't> {
                 self.arguments(node),
             ),
             kind => {
-                let children = self.children(node);
+                let children = node.children();
                 return self.composite(kind, node, &children);
             }
         })
@@ -84,8 +83,8 @@ impl<'a, 't> Reader<'a, 't> {
     fn composite(
         &mut self,
         kind: &str,
-        node: Node<'t>,
-        children: &[Node<'t>],
+        node: Node<'_>,
+        children: &[Node<'_>],
     ) -> Option<ExprKind<'a>> {
         Some(match (kind, children) {
             ("member_access_expression" | "qualified_name", &[owner, dot, name]) => {
@@ -165,7 +164,7 @@ impl<'a, 't> Reader<'a, 't> {
                 self.declared_variables(ty, designation)?
             }
             ("range_expression", &[first, ..]) => {
-                let mut bound = |node: Node<'t>| is_part(&node).then(|| self.boxed(node));
+                let mut bound = |node: Node<'_>| node.is_part().then(|| self.boxed(node));
                 ExprKind::Range(bound(first), bound(*children.last()?))
             }
             ("interpolated_string_expression", _) => {
@@ -184,7 +183,7 @@ impl<'a, 't> Reader<'a, 't> {
             ("anonymous_object_creation_expression", _) => {
                 let values = children
                     .windows(2)
-                    .filter(|pair| is_part(&pair[0]) && pair[1].kind() != "=");
+                    .filter(|pair| pair[0].is_part() && pair[1].kind() != "=");
                 ExprKind::Anonymous(values.map(|pair| self.expression(pair[0])).collect())
             }
             ("object_creation_expression" | "implicit_object_creation_expression", _) => {
@@ -201,28 +200,28 @@ impl<'a, 't> Reader<'a, 't> {
         })
     }
 
-    fn simple_name(&mut self, node: Node<'t>) -> Option<SimpleName<'a>> {
+    fn simple_name(&mut self, node: Node<'_>) -> Option<SimpleName<'a>> {
         if node.kind() != "generic_name" {
             return Some(SimpleName {
                 text: self.identifier(node),
                 type_arguments: Box::default(),
             });
         }
-        let arguments = self.parts(node.child(1)?);
+        let arguments = node.child(1)?.parts();
         Some(SimpleName {
             text: self.identifier(node.child(0)?),
             type_arguments: arguments.into_iter().map(|ty| self.text(ty)).collect(),
         })
     }
 
-    fn used_name(&mut self, node: Node<'t>) -> Option<SimpleName<'a>> {
+    fn used_name(&mut self, node: Node<'_>) -> Option<SimpleName<'a>> {
         let name = self.simple_name(node)?;
         self.note_use(name.text, false);
         Some(name)
     }
 
     /// Reads an expression that is assigned, or whose address is taken.
-    fn written(&mut self, node: Node<'t>) -> Expr<'a> {
+    fn written(&mut self, node: Node<'_>) -> Expr<'a> {
         let target = self.expression(node);
         self.n_assignments += 1;
         self.note_written(&target);
@@ -240,8 +239,8 @@ impl<'a, 't> Reader<'a, 't> {
 
     fn unary(
         &mut self,
-        operator: Node<'t>,
-        operand: Node<'t>,
+        operator: Node<'_>,
+        operand: Node<'_>,
         is_prefix: bool,
     ) -> Option<ExprKind<'a>> {
         let operator = match operator.kind() {
@@ -284,13 +283,13 @@ impl<'a, 't> Reader<'a, 't> {
     fn declared_variables(
         &mut self,
         ty: Option<&'a str>,
-        designation: Node<'t>,
+        designation: Node<'_>,
     ) -> Option<ExprKind<'a>> {
         if designation.kind() != "parenthesized_variable_designation" {
             return Some(ExprKind::Declare(ty, self.declare(designation)));
         }
         let mut items = Vec::new();
-        for part in self.parts(designation) {
+        for part in designation.parts() {
             let kind = self.nested(|reader| reader.declared_variables(None, part))?;
             items.push(Argument {
                 name: None,
@@ -302,23 +301,23 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     /// The arguments in the node's `argument_list`, if it has one.
-    pub fn arguments_in(&mut self, node: Node<'t>) -> Vec<Argument<'a>> {
-        let list = self
-            .parts(node)
+    pub fn arguments_in(&mut self, node: Node<'_>) -> Vec<Argument<'a>> {
+        let list = node
+            .parts()
             .into_iter()
             .find(|part| part.kind() == "argument_list");
         list.map(|list| self.arguments(list)).unwrap_or_default()
     }
 
-    fn arguments(&mut self, list: Node<'t>) -> Vec<Argument<'a>> {
-        self.parts(list)
+    fn arguments(&mut self, list: Node<'_>) -> Vec<Argument<'a>> {
+        list.parts()
             .into_iter()
             .map(|argument| self.argument(argument))
             .collect()
     }
 
-    fn argument(&mut self, node: Node<'t>) -> Argument<'a> {
-        let children = self.children(node);
+    fn argument(&mut self, node: Node<'_>) -> Argument<'a> {
+        let children = node.children();
         let (mut name, mut ref_kind) = (None, RefKind::Value);
         for pair in children.windows(2) {
             match pair[0].kind() {
@@ -341,11 +340,11 @@ impl<'a, 't> Reader<'a, 't> {
         }
     }
 
-    fn switch_expression(&mut self, subject: Node<'t>, rest: &[Node<'t>]) -> Option<ExprKind<'a>> {
+    fn switch_expression(&mut self, subject: Node<'_>, rest: &[Node<'_>]) -> Option<ExprKind<'a>> {
         let subject = self.boxed(subject);
         let mut arms = Vec::new();
-        for &arm in rest.iter().filter(|node| node.is_named()) {
-            let parts = self.parts(arm);
+        for &arm in rest.iter().filter(|node| node.is_part()) {
+            let parts = arm.parts();
             let (&value, label) = parts.split_last()?;
             let range = self.between(arm, *label.last()?);
             arms.push(
@@ -355,11 +354,11 @@ impl<'a, 't> Reader<'a, 't> {
         Some(ExprKind::Switch(subject, arms))
     }
 
-    fn with_expression(&mut self, original: Node<'t>, rest: &[Node<'t>]) -> Option<ExprKind<'a>> {
+    fn with_expression(&mut self, original: Node<'_>, rest: &[Node<'_>]) -> Option<ExprKind<'a>> {
         let original = self.boxed(original);
         let mut changes = Vec::new();
-        for &change in rest.iter().filter(|node| node.is_named()) {
-            let parts = self.parts(change);
+        for &change in rest.iter().filter(|node| node.is_part()) {
+            let parts = change.parts();
             changes.push((
                 self.identifier(*parts.first()?),
                 self.expression(*parts.get(1)?),
@@ -368,12 +367,12 @@ impl<'a, 't> Reader<'a, 't> {
         Some(ExprKind::With(original, changes))
     }
 
-    fn creation(&mut self, node: Node<'t>) -> ExprKind<'a> {
+    fn creation(&mut self, node: Node<'_>) -> ExprKind<'a> {
         let arguments = self.arguments_in(node);
-        let last = self.parts(node).pop();
+        let last = node.parts().pop();
         let initializer = last.filter(|last| last.kind() == "initializer_expression");
         ExprKind::New(Box::new(Creation {
-            ty: node.child_by_field_name("type").map(|ty| self.text(ty)),
+            ty: node.field("type").map(|ty| self.text(ty)),
             arguments,
             initializer: initializer
                 .map(|items| self.expressions_in(items))
@@ -381,20 +380,20 @@ impl<'a, 't> Reader<'a, 't> {
         }))
     }
 
-    fn array_creation(&mut self, children: &[Node<'t>]) -> Option<ExprKind<'a>> {
+    fn array_creation(&mut self, children: &[Node<'_>]) -> Option<ExprKind<'a>> {
         let mut element = *children.get(1)?;
         let mut specifiers = Vec::new();
         while element.kind() == "array_type" {
-            specifiers.push(element.child_by_field_name("rank")?);
-            element = element.child_by_field_name("type")?;
+            specifiers.push(element.field("rank")?);
+            element = element.field("type")?;
         }
         let count_commas =
-            |nodes: &[Node<'t>]| nodes.iter().filter(|node| node.kind() == ",").count();
+            |nodes: &[Node<'_>]| nodes.iter().filter(|node| node.kind() == ",").count();
         let mut n_commas = count_commas(children);
         let mut ty = self.text(element).to_owned();
         // The innermost node is the first specifier, which holds the sizes.
         for (position, &specifier) in specifiers.iter().rev().enumerate() {
-            let n_own_commas = count_commas(&self.children(specifier));
+            let n_own_commas = count_commas(&specifier.children());
             if position == 0 {
                 n_commas = n_own_commas;
             }

@@ -1,19 +1,18 @@
 //! Reads patterns.
 
-use tree_sitter::Node;
-
 use super::reader::Reader;
 use super::{ExprKind, ObjectPattern, Operator, Pattern};
+use crate::syntax::Node;
 
-impl<'a, 't> Reader<'a, 't> {
+impl<'a> Reader<'a> {
     /// Reads a pattern, or the bare type or constant that stands for one.
-    pub fn pattern(&mut self, node: Node<'t>) -> Pattern<'a> {
+    pub fn pattern(&mut self, node: Node<'_>) -> Pattern<'a> {
         let pattern = self.nested(|reader| reader.pattern_kind(node));
         pattern.unwrap_or_else(|| Pattern::Constant(self.synthetic(ExprKind::Unsupported, node)))
     }
 
-    fn pattern_kind(&mut self, node: Node<'t>) -> Option<Pattern<'a>> {
-        let parts = self.parts(node);
+    fn pattern_kind(&mut self, node: Node<'_>) -> Option<Pattern<'a>> {
+        let parts = node.parts();
         let (first, last) = (parts.first().copied(), parts.last().copied());
         Some(match node.kind() {
             "discard" => Pattern::Any(None),
@@ -35,8 +34,8 @@ impl<'a, 't> Reader<'a, 't> {
                     .into(),
             ),
             "list_pattern" => {
-                let variable = node.child_by_field_name("name");
-                let has_designation = self.children(node).last()?.kind() != "]";
+                let variable = node.field("name");
+                let has_designation = node.children().last()?.kind() != "]";
                 let items = &parts[..parts.len() - usize::from(has_designation)];
                 let items = items.iter().map(|&item| self.pattern(item)).collect();
                 Pattern::List(items, variable.map(|name| self.declare(name)))
@@ -52,7 +51,7 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     /// What follows `var`.
-    fn designation(&mut self, node: Node<'t>) -> Option<Pattern<'a>> {
+    fn designation(&mut self, node: Node<'_>) -> Option<Pattern<'a>> {
         Some(match node.kind() {
             "discard" => Pattern::Any(None),
             "identifier" => Pattern::Any(Some(self.declare(node))),
@@ -63,18 +62,15 @@ impl<'a, 't> Reader<'a, 't> {
         })
     }
 
-    fn designations(&mut self, list: Node<'t>) -> Option<Vec<Pattern<'a>>> {
-        let parts = self.parts(list).into_iter();
+    fn designations(&mut self, list: Node<'_>) -> Option<Vec<Pattern<'a>>> {
+        let parts = list.parts().into_iter();
         parts
             .map(|part| self.nested(|reader| reader.designation(part)))
             .collect()
     }
 
-    fn object_pattern(&mut self, node: Node<'t>, parts: &[Node<'t>]) -> Option<Pattern<'a>> {
-        let (ty, name) = (
-            node.child_by_field_name("type"),
-            node.child_by_field_name("name"),
-        );
+    fn object_pattern(&mut self, node: Node<'_>, parts: &[Node<'_>]) -> Option<Pattern<'a>> {
+        let (ty, name) = (node.field("type"), node.field("name"));
         let mut pattern = ObjectPattern {
             ty: ty.map(|ty| self.text(ty)),
             ..ObjectPattern::default()
@@ -88,14 +84,14 @@ impl<'a, 't> Reader<'a, 't> {
                     pattern.positions = self.designations(part)?
                 }
                 "positional_pattern_clause" => {
-                    for subpattern in self.parts(part) {
-                        let inner = self.parts(subpattern).pop()?;
+                    for subpattern in part.parts() {
+                        let inner = subpattern.parts().pop()?;
                         pattern.positions.push(self.pattern(inner));
                     }
                 }
                 "property_pattern_clause" => {
-                    for subpattern in self.parts(part) {
-                        let [path, inner] = self.parts(subpattern)[..] else {
+                    for subpattern in part.parts() {
+                        let [path, inner] = subpattern.parts()[..] else {
                             return None;
                         };
                         pattern

@@ -3,25 +3,19 @@
 use prg_schema::facts::Effect;
 use prg_schema::report::SkipReason;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-use tree_sitter::{Node, TreeCursor};
 
 use super::{Census, ChainedCall, ExprKind, Function, FunctionBody, Parameter, Tree, with_stack};
 use crate::catalogue::conventions::{Access, OutsideMember};
 use crate::symbols::RefKind;
-use crate::syntax::{Body, TextRange};
+use crate::syntax::{Body, Node, TextRange};
 
 /// How deeply statements, expressions and patterns may nest. A chain of `else if` is flat.
 const MAX_DEPTH: u32 = 1_000;
 
-pub(super) type Nodes<'t> = SmallVec<[Node<'t>; 8]>;
-
 /// Reads a parsed body. `text` is that of its whole file.
 pub(crate) fn read<'a>(body: &Body, text: &'a str) -> Result<Tree<'a>, SkipReason> {
     let mut reader = Reader {
-        body,
         text,
-        cursor: body.root().walk(),
         depth: 0,
         is_too_deep: false,
         n_assignments: 0,
@@ -31,9 +25,9 @@ pub(crate) fn read<'a>(body: &Body, text: &'a str) -> Result<Tree<'a>, SkipReaso
         escaping: Vec::new(),
     };
     let chained = body.constructor_initializer().map(|node| ChainedCall {
-        is_base: !reader.has_token(node, "this"),
+        is_base: !node.has_token("this"),
         arguments: reader.arguments_in(node),
-        range: reader.range(node),
+        range: node.range(),
     });
     let body = reader.function_body(body.root());
     if reader.is_too_deep {
@@ -46,10 +40,8 @@ pub(crate) fn read<'a>(body: &Body, text: &'a str) -> Result<Tree<'a>, SkipReaso
     })
 }
 
-pub(super) struct Reader<'a, 't> {
-    body: &'t Body,
+pub(super) struct Reader<'a> {
     text: &'a str,
-    cursor: TreeCursor<'t>,
     depth: u32,
     is_too_deep: bool,
     pub n_assignments: u32,
@@ -74,40 +66,21 @@ pub(super) struct OpenFunction<'a> {
     pub has_effects: bool,
 }
 
-impl<'a, 't> Reader<'a, 't> {
-    pub fn range(&self, node: Node<'t>) -> TextRange {
-        self.body.range(node)
+impl<'a> Reader<'a> {
+    pub fn between(&self, first: Node<'_>, last: Node<'_>) -> TextRange {
+        TextRange::new(first.range().start, last.range().end)
     }
 
-    pub fn between(&self, first: Node<'t>, last: Node<'t>) -> TextRange {
-        TextRange::new(self.range(first).start, self.range(last).end)
+    pub fn text(&self, node: Node<'_>) -> &'a str {
+        node.range().of(self.text)
     }
 
-    pub fn text(&self, node: Node<'t>) -> &'a str {
-        self.range(node).of(self.text)
-    }
-
-    pub fn identifier(&self, node: Node<'t>) -> &'a str {
+    pub fn identifier(&self, node: Node<'_>) -> &'a str {
         self.text(node).trim_start_matches('@')
     }
 
-    /// The children, tokens among them.
-    pub fn children(&mut self, node: Node<'t>) -> Nodes<'t> {
-        node.children(&mut self.cursor).collect()
-    }
-
-    /// The children that are not keywords or punctuation.
-    pub fn parts(&mut self, node: Node<'t>) -> Nodes<'t> {
-        node.children(&mut self.cursor).filter(is_part).collect()
-    }
-
-    pub fn has_token(&mut self, node: Node<'t>, token: &str) -> bool {
-        node.children(&mut self.cursor)
-            .any(|child| child.kind() == token)
-    }
-
-    pub fn has_modifier(&mut self, node: Node<'t>, modifier: &str) -> bool {
-        let parts = self.parts(node);
+    pub fn has_modifier(&self, node: Node<'_>, modifier: &str) -> bool {
+        let parts = node.parts();
         parts
             .iter()
             .any(|&part| part.kind() == "modifier" && self.text(part) == modifier)
@@ -145,7 +118,7 @@ impl<'a, 't> Reader<'a, 't> {
         self.open.last_mut().map(record);
     }
 
-    pub fn declare(&mut self, node: Node<'t>) -> &'a str {
+    pub fn declare(&mut self, node: Node<'_>) -> &'a str {
         let name = self.identifier(node);
         self.note(|function| {
             function.declared.push(name);
@@ -187,11 +160,11 @@ impl<'a, 't> Reader<'a, 't> {
         });
     }
 
-    pub fn function_body(&mut self, node: Node<'t>) -> FunctionBody<'a> {
+    pub fn function_body(&mut self, node: Node<'_>) -> FunctionBody<'a> {
         match node.kind() {
             "block" => FunctionBody::Block(self.block(node)),
             "arrow_expression_clause" => {
-                let value = self.parts(node).first().copied().unwrap_or(node);
+                let value = node.parts().first().copied().unwrap_or(node);
                 FunctionBody::Expression(self.expression(value))
             }
             _ => FunctionBody::Expression(self.expression(node)),
@@ -199,27 +172,25 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     /// Reads a lambda, an anonymous method or a local function.
-    pub fn function(&mut self, node: Node<'t>) -> Box<Function<'a>> {
-        let name = node.child_by_field_name("name");
+    pub fn function(&mut self, node: Node<'_>) -> Box<Function<'a>> {
+        let name = node.field("name");
         self.local_functions
             .extend(name.map(|name| self.identifier(name)));
         self.open.push(OpenFunction::default());
         let parameters = match node.kind() {
             "lambda_expression" => Some(self.lambda_parameters(node)),
-            _ => node
-                .child_by_field_name("parameters")
-                .map(|list| self.parameters(list)),
+            _ => node.field("parameters").map(|list| self.parameters(list)),
         };
         let body = match node.kind() {
-            "anonymous_method_expression" => self.parts(node).last().copied(),
-            _ => node.child_by_field_name("body"),
+            "anonymous_method_expression" => node.parts().last().copied(),
+            _ => node.field("body"),
         };
         // Making a delegate runs none of its assignments.
         let n_assignments = self.n_assignments;
         let body = body.map(|body| self.function_body(body));
         self.n_assignments = n_assignments;
         Box::new(Function {
-            result: node.child_by_field_name("type").map(|ty| self.text(ty)),
+            result: node.field("type").map(|ty| self.text(ty)),
             parameters,
             is_async: self.has_modifier(node, "async"),
             ..self.close_function(node, name, body)
@@ -227,13 +198,13 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     /// Reads the expressions of a query's clauses as the body of one lambda.
-    pub fn query(&mut self, node: Node<'t>) -> Box<Function<'a>> {
+    pub fn query(&mut self, node: Node<'_>) -> Box<Function<'a>> {
         self.open.push(OpenFunction::default());
         let mut clauses = Vec::new();
-        for clause in self.parts(node) {
-            let name = clause.child_by_field_name("name");
-            for part in self.parts(clause) {
-                if Some(part) != name && Some(part) != clause.child_by_field_name("type") {
+        for clause in node.parts() {
+            let name = clause.field("name");
+            for part in clause.parts() {
+                if Some(part) != name && Some(part) != clause.field("type") {
                     clauses.push(self.expression(part));
                 }
             }
@@ -244,8 +215,8 @@ impl<'a, 't> Reader<'a, 't> {
 
     fn close_function(
         &mut self,
-        node: Node<'t>,
-        name: Option<Node<'t>>,
+        node: Node<'_>,
+        name: Option<Node<'_>>,
         body: Option<FunctionBody<'a>>,
     ) -> Function<'a> {
         let mut function = self.open.pop().unwrap_or_default();
@@ -277,14 +248,14 @@ impl<'a, 't> Reader<'a, 't> {
             is_iterator: function.is_iterator,
             has_loop: function.has_loop,
             has_effects: function.has_effects,
-            range: self.range(node),
-            name_range: self.range(name.unwrap_or(first_token)),
+            range: node.range(),
+            name_range: name.unwrap_or(first_token).range(),
         }
     }
 
-    fn lambda_parameters(&mut self, lambda: Node<'t>) -> Vec<Parameter<'a>> {
+    fn lambda_parameters(&mut self, lambda: Node<'_>) -> Vec<Parameter<'a>> {
         let mut parameters = Vec::new();
-        for part in self.parts(lambda) {
+        for part in lambda.parts() {
             match part.kind() {
                 "parameter_list" => return self.parameters(part),
                 "implicit_parameter" => parameters.push(self.parameter(part, None)),
@@ -294,8 +265,8 @@ impl<'a, 't> Reader<'a, 't> {
         parameters
     }
 
-    fn parameters(&mut self, list: Node<'t>) -> Vec<Parameter<'a>> {
-        let children = self.children(list);
+    fn parameters(&mut self, list: Node<'_>) -> Vec<Parameter<'a>> {
+        let children = list.children();
         let mut parameters = Vec::new();
         for (index, &child) in children.iter().enumerate() {
             if let ("params", Some(&[ty, name])) =
@@ -306,15 +277,10 @@ impl<'a, 't> Reader<'a, 't> {
                     ..self.parameter(name, Some(ty))
                 });
             }
-            let ("parameter", Some(name)) = (child.kind(), child.child_by_field_name("name"))
-            else {
+            let ("parameter", Some(name)) = (child.kind(), child.field("name")) else {
                 continue;
             };
-            let last = self
-                .parts(child)
-                .last()
-                .copied()
-                .filter(|&last| last != name);
+            let last = child.parts().last().copied().filter(|&last| last != name);
             let ref_kind = match () {
                 () if self.has_modifier(child, "out") => RefKind::Out,
                 () if self.has_modifier(child, "readonly") => RefKind::In,
@@ -323,14 +289,14 @@ impl<'a, 't> Reader<'a, 't> {
             };
             parameters.push(Parameter {
                 ref_kind,
-                default: last.map(|value| self.range(value)),
-                ..self.parameter(name, child.child_by_field_name("type"))
+                default: last.map(|value| value.range()),
+                ..self.parameter(name, child.field("type"))
             });
         }
         parameters
     }
 
-    fn parameter(&mut self, name: Node<'t>, ty: Option<Node<'t>>) -> Parameter<'a> {
+    fn parameter(&mut self, name: Node<'_>, ty: Option<Node<'_>>) -> Parameter<'a> {
         Parameter {
             name: self.declare(name),
             ty: ty.map(|ty| self.text(ty)),
@@ -358,9 +324,4 @@ impl<'a, 't> Reader<'a, 't> {
         census.written_by_local_functions.sort_unstable();
         self.census
     }
-}
-
-/// `this` and `base` are the only expressions that the grammar leaves unnamed.
-pub(super) fn is_part(node: &Node<'_>) -> bool {
-    node.is_named() || matches!(node.kind(), "this" | "base")
 }

@@ -1,29 +1,27 @@
 //! Reads statements.
 
-use tree_sitter::Node;
-
-use super::reader::{Reader, is_part};
+use super::reader::Reader;
 use super::{CaseLabel, Catch, Declaration, ExprKind, Foreach, Loop, Section, Stmt, StmtKind};
-use crate::syntax::TextRange;
+use crate::syntax::{Node, TextRange};
 
-impl<'a, 't> Reader<'a, 't> {
-    pub fn block(&mut self, node: Node<'t>) -> Vec<Stmt<'a>> {
-        let parts = self.parts(node);
+impl<'a> Reader<'a> {
+    pub fn block(&mut self, node: Node<'_>) -> Vec<Stmt<'a>> {
+        let parts = node.parts();
         self.scoped(|reader| reader.statements(&parts))
     }
 
     /// Reads a list of statements, in which a label is a statement of its own.
-    fn statements(&mut self, nodes: &[Node<'t>]) -> Vec<Stmt<'a>> {
+    fn statements(&mut self, nodes: &[Node<'_>]) -> Vec<Stmt<'a>> {
         let mut statements = Vec::with_capacity(nodes.len());
         for &(mut node) in nodes {
             while node.kind() == "labeled_statement"
-                && let [label, labelled] = self.parts(node)[..]
+                && let [label, labelled] = node.parts()[..]
             {
                 self.note(|function| function.has_loop = true);
                 let kind = StmtKind::Label(self.identifier(label));
                 statements.push(Stmt {
                     kind,
-                    range: self.range(label),
+                    range: label.range(),
                 });
                 node = labelled;
             }
@@ -32,23 +30,23 @@ impl<'a, 't> Reader<'a, 't> {
         statements
     }
 
-    fn statement(&mut self, node: Node<'t>) -> Stmt<'a> {
+    fn statement(&mut self, node: Node<'_>) -> Stmt<'a> {
         let kind = self.nested(|reader| reader.statement_kind(node));
         Stmt {
             kind: kind.unwrap_or(StmtKind::Unsupported),
-            range: self.range(node),
+            range: node.range(),
         }
     }
 
-    fn embedded(&mut self, node: Node<'t>) -> Stmt<'a> {
+    fn embedded(&mut self, node: Node<'_>) -> Stmt<'a> {
         self.scoped(|reader| reader.statement(node))
     }
 
-    fn statement_kind(&mut self, node: Node<'t>) -> Option<StmtKind<'a>> {
+    fn statement_kind(&mut self, node: Node<'_>) -> Option<StmtKind<'a>> {
         if node.kind() == "block" {
             return Some(StmtKind::Block(self.block(node)));
         }
-        let parts = self.parts(node);
+        let parts = node.parts();
         let (first, last) = (parts.first().copied(), parts.last().copied());
         Some(match node.kind() {
             "expression_statement" => StmtKind::Expression(self.expression(first?)),
@@ -58,8 +56,8 @@ impl<'a, 't> Reader<'a, 't> {
                     is_const,
                     ..self.declaration(last?)?
                 };
-                match self.has_token(node, "using") {
-                    true => StmtKind::UsingDeclaration(declaration, self.has_token(node, "await")),
+                match node.has_token("using") {
+                    true => StmtKind::UsingDeclaration(declaration, node.has_token("await")),
                     false => StmtKind::Declaration(declaration),
                 }
             }
@@ -75,11 +73,11 @@ impl<'a, 't> Reader<'a, 't> {
             "foreach_statement" => self.scoped(|reader| reader.foreach(node))?,
             "switch_statement" => {
                 let subject = self.expression(first?);
-                let sections = self.parts(last?);
+                let sections = last?.parts();
                 StmtKind::Switch(subject, self.scoped(|reader| reader.sections(&sections))?)
             }
             "try_statement" => self.try_statement(&parts)?,
-            "goto_statement" if first.is_some() && !self.has_token(node, "case") => {
+            "goto_statement" if first.is_some() && !node.has_token("case") => {
                 StmtKind::Goto(self.identifier(first?))
             }
             "goto_statement" => StmtKind::GotoCase(first.map(|value| self.expression(value))),
@@ -96,10 +94,9 @@ impl<'a, 't> Reader<'a, 't> {
             "lock_statement" => {
                 StmtKind::Lock(self.expression(first?), self.embedded(last?).into())
             }
-            "checked_statement" => StmtKind::Checked(
-                self.has_token(node, "checked"),
-                self.statement(last?).into(),
-            ),
+            "checked_statement" => {
+                StmtKind::Checked(node.has_token("checked"), self.statement(last?).into())
+            }
             "unsafe_statement" => self.statement(last?).kind,
             "labeled_statement" => StmtKind::Block(self.statements(&[node])),
             "local_function_statement" => StmtKind::LocalFunction(self.function(node)),
@@ -108,13 +105,13 @@ impl<'a, 't> Reader<'a, 't> {
         })
     }
 
-    fn declaration(&mut self, node: Node<'t>) -> Option<Declaration<'a>> {
-        let parts = self.parts(node);
+    fn declaration(&mut self, node: Node<'_>) -> Option<Declaration<'a>> {
+        let parts = node.parts();
         let (&ty, declarators) = parts.split_first()?;
         let (ty, is_ref) = self.declared_type(ty);
         let mut variables = Vec::with_capacity(declarators.len());
         for &declarator in declarators {
-            let parts = self.parts(declarator);
+            let parts = declarator.parts();
             let name = self.declare(*parts.first()?);
             variables.push((name, parts.get(1).map(|&value| self.expression(value))));
         }
@@ -127,10 +124,10 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     /// A variable's type unless that is `var`, and whether the variable is a `ref`.
-    pub fn declared_type(&mut self, mut node: Node<'t>) -> (Option<&'a str>, bool) {
+    pub fn declared_type(&mut self, mut node: Node<'_>) -> (Option<&'a str>, bool) {
         let mut is_ref = false;
         while matches!(node.kind(), "ref_type" | "scoped_type")
-            && let Some(inner) = node.child_by_field_name("type")
+            && let Some(inner) = node.field("type")
         {
             is_ref |= node.kind() == "ref_type";
             node = inner;
@@ -138,10 +135,10 @@ impl<'a, 't> Reader<'a, 't> {
         (Some(self.text(node)).filter(|&text| text != "var"), is_ref)
     }
 
-    fn if_chain(&mut self, mut node: Node<'t>) -> Option<StmtKind<'a>> {
+    fn if_chain(&mut self, mut node: Node<'_>) -> Option<StmtKind<'a>> {
         let mut arms = Vec::new();
         loop {
-            let parts = self.parts(node);
+            let parts = node.parts();
             arms.push((
                 self.expression(*parts.first()?),
                 self.embedded(*parts.get(1)?),
@@ -158,17 +155,17 @@ impl<'a, 't> Reader<'a, 't> {
         }
     }
 
-    fn written_loop(&mut self, node: Node<'t>) -> Option<StmtKind<'a>> {
-        let children = self.children(node);
+    fn written_loop(&mut self, node: Node<'_>) -> Option<StmtKind<'a>> {
+        let children = node.children();
         let (&keyword, &last) = (children.first()?, children.last()?);
         if node.kind() == "do_statement" {
             return Some(StmtKind::Loop(Box::new(Loop {
                 initializers: Vec::new(),
                 updates: Vec::new(),
                 body: self.embedded(*children.get(1)?),
-                condition: Some(self.expression(node.child_by_field_name("condition")?)),
+                condition: Some(self.expression(node.field("condition")?)),
                 tests_first: false,
-                header: self.range(keyword),
+                header: keyword.range(),
             })));
         }
         let header = &children[..children.len() - 1];
@@ -176,7 +173,7 @@ impl<'a, 't> Reader<'a, 't> {
         let mut clause = u32::from(node.kind() == "while_statement");
         for &child in header {
             match clause {
-                _ if !is_part(&child) => clause += u32::from(child.kind() == ";"),
+                _ if !child.is_part() => clause += u32::from(child.kind() == ";"),
                 0 => initializers.push(self.declaration_or_expression(child)?),
                 1 => condition = Some(self.expression(child)),
                 _ => updates.push(self.expression(child)),
@@ -192,19 +189,19 @@ impl<'a, 't> Reader<'a, 't> {
         })))
     }
 
-    fn declaration_or_expression(&mut self, node: Node<'t>) -> Option<Stmt<'a>> {
+    fn declaration_or_expression(&mut self, node: Node<'_>) -> Option<Stmt<'a>> {
         let kind = match node.kind() {
             "variable_declaration" => StmtKind::Declaration(self.declaration(node)?),
             _ => StmtKind::Expression(self.expression(node)),
         };
         Some(Stmt {
             kind,
-            range: self.range(node),
+            range: node.range(),
         })
     }
 
-    fn foreach(&mut self, node: Node<'t>) -> Option<StmtKind<'a>> {
-        let (variable, is_ref, collection, body) = match self.parts(node)[..] {
+    fn foreach(&mut self, node: Node<'_>) -> Option<StmtKind<'a>> {
+        let (variable, is_ref, collection, body) = match node.parts()[..] {
             [ty, name, collection, body] => {
                 let (ty, is_ref) = self.declared_type(ty);
                 let collection = self.expression(collection);
@@ -220,44 +217,46 @@ impl<'a, 't> Reader<'a, 't> {
         Some(StmtKind::Foreach(Box::new(Foreach {
             variable,
             is_ref,
-            is_async: self.has_token(node, "await"),
-            header: TextRange::new(self.range(node).start, collection.range.end + 1),
+            is_async: node.has_token("await"),
+            header: TextRange::new(node.range().start, collection.range.end + 1),
             collection,
             body: self.embedded(body),
         })))
     }
 
-    /// The grammar gives each label a section, so those with no statements join the next.
-    fn sections(&mut self, nodes: &[Node<'t>]) -> Option<Vec<Section<'a>>> {
-        let (mut sections, mut labels) = (Vec::new(), Vec::new());
+    /// Each label is a node of its own, which holds or is followed by its statements.
+    fn sections(&mut self, nodes: &[Node<'_>]) -> Option<Vec<Section<'a>>> {
+        let mut sections: Vec<Section<'a>> = Vec::new();
         for &node in nodes {
-            let children = self.children(node);
-            let colon = children.iter().position(|child| child.kind() == ":")?;
-            let range = self.between(node, *children[..colon].last()?);
-            labels.push(self.case_label(&children[1..colon], range));
-            if colon + 1 < children.len() {
-                let body = self.statements(&children[colon + 1..]);
-                sections.push(Section {
-                    labels: std::mem::take(&mut labels),
-                    body,
-                });
+            let mut statements = &[node][..];
+            let children = node.children();
+            if node.kind() == "switch_section" {
+                let colon = children.iter().position(|child| child.kind() == ":")?;
+                let range = self.between(node, *children[..colon].last()?);
+                let label = self.case_label(&children[1..colon], range);
+                match sections.last_mut().filter(|last| last.body.is_empty()) {
+                    Some(last) => last.labels.push(label),
+                    None => sections.push(Section {
+                        labels: vec![label],
+                        body: Vec::new(),
+                    }),
+                }
+                statements = &children[colon + 1..];
             }
-        }
-        if !labels.is_empty() {
-            sections.push(Section {
-                labels,
-                body: Vec::new(),
-            });
+            sections
+                .last_mut()?
+                .body
+                .extend(self.statements(statements));
         }
         Some(sections)
     }
 
     /// Reads a pattern and its `when` clause, each of which may be missing.
-    pub fn case_label(&mut self, nodes: &[Node<'t>], range: TextRange) -> CaseLabel<'a> {
+    pub fn case_label(&mut self, nodes: &[Node<'_>], range: TextRange) -> CaseLabel<'a> {
         let pattern = nodes.first().map(|&pattern| self.pattern(pattern));
         let guard = nodes
             .get(1)
-            .and_then(|&clause| self.parts(clause).first().copied());
+            .and_then(|&clause| clause.parts().first().copied());
         CaseLabel {
             pattern,
             guard: guard.map(|guard| self.expression(guard)),
@@ -265,26 +264,26 @@ impl<'a, 't> Reader<'a, 't> {
         }
     }
 
-    fn try_statement(&mut self, parts: &[Node<'t>]) -> Option<StmtKind<'a>> {
+    fn try_statement(&mut self, parts: &[Node<'_>]) -> Option<StmtKind<'a>> {
         let body = self.statement(*parts.first()?);
         let (mut catches, mut finally) = (Vec::new(), None);
         for &clause in &parts[1..] {
             if clause.kind() == "catch_clause" {
                 catches.push(self.scoped(|reader| reader.catch(clause))?);
             } else {
-                let block = *self.parts(clause).first()?;
+                let block = *clause.parts().first()?;
                 finally = Some(self.statement(block).into());
             }
         }
         Some(StmtKind::Try(body.into(), catches, finally))
     }
 
-    fn catch(&mut self, node: Node<'t>) -> Option<Catch<'a>> {
-        let children = self.children(node);
+    fn catch(&mut self, node: Node<'_>) -> Option<Catch<'a>> {
+        let children = node.children();
         let (&body, header) = children.split_last()?;
         let (mut ty, mut variable, mut filter) = (None, None, None);
         for &child in &header[1..] {
-            let parts = self.parts(child);
+            let parts = child.parts();
             if child.kind() == "catch_declaration" {
                 ty = Some(self.text(*parts.first()?));
                 variable = parts.get(1).map(|&name| self.declare(name));
@@ -305,11 +304,11 @@ impl<'a, 't> Reader<'a, 't> {
     /// A `using` or `fixed` that declares variables is a block that starts with the declaration.
     fn resource_statement(
         &mut self,
-        node: Node<'t>,
-        resource: Node<'t>,
-        body: Node<'t>,
+        node: Node<'_>,
+        resource: Node<'_>,
+        body: Node<'_>,
     ) -> Option<StmtKind<'a>> {
-        let is_async = self.has_token(node, "await");
+        let is_async = node.has_token("await");
         let mut resource = self.declaration_or_expression(resource)?;
         let body = self.embedded(body);
         resource.kind = match resource.kind {

@@ -9,7 +9,7 @@ use prg_schema::source::Span;
 
 use super::imports::Imports;
 use super::{NamespaceId, Signature, TypeId};
-use crate::syntax::{self, Body, Lines, Outline, Shell, TextRange, Tokens};
+use crate::syntax::{self, Body, Lines, Outline, Parser, Shell, TextRange, Tokens};
 use crate::workspace::{CATALOGUE, Project, ProjectId, ProjectSet, SourceText};
 
 pub struct File {
@@ -92,11 +92,16 @@ impl File {
         Tokens::within(self.text(), range, &self.outline.hidden)
     }
 
-    pub(super) fn parse(&self, range: TextRange, shell: Shell) -> Result<Body, SkipReason> {
+    pub(super) fn parse(
+        &self,
+        parser: &Parser,
+        range: TextRange,
+        shell: Shell,
+    ) -> Result<Body, SkipReason> {
         if self.outline.has_unpaired_brace {
             return Err(SkipReason::SyntaxError);
         }
-        Body::parse(&self.tokens(range), shell)
+        Body::parse(parser, &self.tokens(range), shell)
     }
 
     pub(super) fn member_cache(&self, index: u32) -> &MemberCache {

@@ -90,9 +90,11 @@ impl Symbols {
 
     /// Every type that derives from or implements it, directly or not, in a fixed order.
     pub fn subtypes(&self, id: TypeId) -> &[TypeId] {
-        if let Some(known) = self.subtype_closures.get(&id) {
-            return known;
-        }
+        self.subtype_closures
+            .get_or_init(id, || self.find_subtypes(id))
+    }
+
+    fn find_subtypes(&self, id: TypeId) -> Vec<TypeId> {
         let direct = self.subtypes.get_or_init(|| self.direct_subtypes());
         let mut found = FxHashSet::default();
         let mut pending = vec![id];
@@ -100,9 +102,9 @@ impl Symbols {
             let below = direct.get(&next).into_iter().flatten();
             pending.extend(below.filter(|&&subtype| subtype != id && found.insert(subtype)));
         }
-        let mut found: Box<[_]> = found.into_iter().collect();
+        let mut found: Vec<_> = found.into_iter().collect();
         found.sort_unstable();
-        self.subtype_closures.insert(id, found)
+        found
     }
 
     fn direct_subtypes(&self) -> FxHashMap<TypeId, Vec<TypeId>> {

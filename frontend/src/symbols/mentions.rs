@@ -8,14 +8,13 @@ use super::{CodeId, Mention, Symbols, TypeId};
 impl Symbols {
     /// The code that holds this identifier, in all of the outermost type around `id`.
     pub fn mentions(&self, id: TypeId, name: &str) -> &[Mention] {
-        let key = (self.enclosing(id).last().unwrap_or(id), name.into());
-        if let Some(known) = self.mentions.get(&key) {
-            return known;
-        }
-        let mut found = Vec::new();
-        self.find_mentions(key.0, name, &Finder::new(name), &mut found);
-        found.sort_by_key(|mention| mention.code);
-        self.mentions.insert(key, found.into())
+        let outermost = self.enclosing(id).last().unwrap_or(id);
+        self.mentions.get_or_init((outermost, name.into()), || {
+            let mut found = Vec::new();
+            self.find_mentions(outermost, name, &Finder::new(name), &mut found);
+            found.sort_by_key(|mention| mention.code);
+            found
+        })
     }
 
     fn find_mentions(&self, id: TypeId, name: &str, finder: &Finder, found: &mut Vec<Mention>) {

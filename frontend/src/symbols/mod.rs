@@ -21,7 +21,6 @@ mod visibility;
 
 use std::sync::OnceLock;
 
-use elsa::sync::FrozenMap;
 use prg_schema::facts::Name;
 use prg_schema::report::SkipReason;
 use rustc_hash::FxHashMap;
@@ -37,8 +36,9 @@ pub use self::signature::{Parameter, RefKind, Signature};
 pub use self::ty::{Primitive, Ty};
 pub use self::uses::Mention;
 use self::visibility::ProjectView;
+use crate::memo::Memo;
 use crate::syntax::{
-    Body, Member, MemberKind, Modifiers, Part, Shell, TextRange, TypeDeclaration, TypeKind,
+    Body, Member, MemberKind, Modifiers, Parser, Part, Shell, TextRange, TypeDeclaration, TypeKind,
 };
 use crate::workspace::ProjectSet;
 
@@ -79,9 +79,10 @@ pub struct Symbols {
     /// Whether the sources declare `System.Object`, as only .NET's own do.
     is_class_library: bool,
     subtypes: OnceLock<FxHashMap<TypeId, Vec<TypeId>>>,
-    subtype_closures: FrozenMap<TypeId, Box<[TypeId]>>,
+    subtype_closures: Memo<TypeId, Vec<TypeId>>,
     extensions: OnceLock<FxHashMap<Name, Vec<MemberId>>>,
-    mentions: FrozenMap<(TypeId, Name), Box<[Mention]>>,
+    mentions: Memo<(TypeId, Name), Vec<Mention>>,
+    parser: Parser,
 }
 
 pub struct TypeDefinition {
@@ -180,11 +181,13 @@ impl Symbols {
             _ if member.is(Modifiers::PRIMARY) => Shell::BaseArguments,
             _ => Shell::Function,
         };
-        self.file(code.member.file).parse(range, shell)
+        self.file(code.member.file)
+            .parse(&self.parser, range, shell)
     }
 
     pub fn parse_expression(&self, file: FileId, range: TextRange) -> Result<Body, SkipReason> {
-        self.file(file).parse(range, Shell::Expression)
+        self.file(file)
+            .parse(&self.parser, range, Shell::Expression)
     }
 
     /// The type and those around it, from the inside out.

@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 
-use elsa::sync::FrozenMap;
 use prg_schema::facts::Name;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -10,6 +9,8 @@ use smallvec::SmallVec;
 use super::file::Scope;
 use super::visibility::ProjectView;
 use super::{File, FileId, Meanings, Namespace, NamespaceId, Symbols, TypeDefinition, TypeId};
+use crate::memo::Memo;
+use crate::syntax::Parser;
 use crate::syntax::{Kind, Modifiers, TypeDeclaration};
 use crate::workspace::{Project, ProjectSet};
 
@@ -35,9 +36,10 @@ impl Symbols {
             names: FxHashMap::default(),
             is_class_library: false,
             subtypes: OnceLock::new(),
-            subtype_closures: FrozenMap::new(),
+            subtype_closures: Memo::default(),
             extensions: OnceLock::new(),
-            mentions: FrozenMap::new(),
+            mentions: Memo::default(),
+            parser: Parser::default(),
         };
         symbols.add_namespace(GLOBAL, "System", &ProjectSet::default());
         let mut partials = Partials::default();

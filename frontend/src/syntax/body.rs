@@ -1,148 +1,200 @@
-//! One piece of code as a tree-sitter tree, which is parsed only when it is asked for.
+//! One piece of code as a syntax tree, which is put together from the trees of its pieces.
 
-use std::cell::{Cell, RefCell};
-use std::ops::ControlFlow;
+use std::ops::Range;
 
 use prg_schema::report::SkipReason;
-use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
+use smallvec::SmallVec;
 
 use super::TextRange;
-use super::condense::{Condensed, condense};
+use super::condense::Condensed;
+use super::parser::{Entry, Parser, Shell};
+use super::pieces::Piece;
 use super::tokens::{Kind, Tokens};
 
 const MAX_TOKENS: usize = 500_000;
 /// How deeply brackets may nest.
 const MAX_BRACKET_DEPTH: usize = 200;
-/// A step is a hundred operations of the parser, or one piece of text that it reads.
-const MAX_STEPS_PER_TOKEN: usize = 2;
-const BYTES_PER_STEP: usize = 1024;
-
-thread_local! {
-    static PARSER: RefCell<Parser> = RefCell::new(new_parser());
-}
-
-/// The least declaration that a piece of code parses in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shell {
-    /// `{ ... }` or `=> ...;`, with any `: base(...)` before it.
-    Function,
-    Statements,
-    /// What a primary constructor hands to its base class.
-    BaseArguments,
-    Expression,
-}
 
 /// A tree without errors, comments or directives. Its nodes have kinds and ranges. Their text is
 /// to be read from the file, since the parser was given less.
 pub struct Body {
-    shell: Shell,
-    /// For each byte that the parser was given, the source that it stands for.
-    origins: Vec<TextRange>,
-    tree: Tree,
+    /// Their bytes are those of the file. A block has no children but its statements.
+    entries: Vec<Entry>,
 }
 
-impl Shell {
-    fn around(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Function => ("class C{C()", "}"),
-            Self::Statements => ("class C{C(){", "}}"),
-            Self::BaseArguments => ("class C{C():base", "{}}"),
-            Self::Expression => ("class C{int f=", ";}"),
-        }
-    }
-
-    /// The block or expression that is the code.
-    fn root(self, tree: &Tree) -> Option<Node<'_>> {
-        let member = shell_member(tree)?;
-        if self == Self::Expression {
-            let declarator = last_child(member.named_child(0)?)?;
-            return last_child(declarator);
-        }
-        let body = member.child_by_field_name("body")?;
-        match body.kind() {
-            "block" => Some(body),
-            _ => last_child(body),
-        }
-    }
+#[derive(Clone, Copy)]
+pub struct Node<'t> {
+    body: &'t Body,
+    entry: &'t Entry,
 }
+
+pub type Nodes<'t> = SmallVec<[Node<'t>; 8]>;
 
 impl Body {
-    pub(crate) fn parse(tokens: &Tokens, shell: Shell) -> Result<Self, SkipReason> {
+    pub(crate) fn parse(
+        parser: &Parser,
+        tokens: &Tokens,
+        shell: Shell,
+    ) -> Result<Self, SkipReason> {
         if tokens.len() > MAX_TOKENS || tokens.depth.max(angle_depth(tokens)) > MAX_BRACKET_DEPTH {
             return Err(SkipReason::TooLarge);
         }
         if tokens.first_error.is_some() {
             return Err(SkipReason::SyntaxError);
         }
-        let Condensed { text, origins } = condense(tokens, shell.around());
-        let n_steps = (tokens.len() + text.len() / 100 + 50) * MAX_STEPS_PER_TOKEN;
-        let tree = parse(&text, n_steps)?;
-        shell.root(&tree).ok_or(SkipReason::SyntaxError)?;
-        Ok(Self {
-            shell,
-            origins,
-            tree,
-        })
+        let mut assembly = Assembly {
+            parser,
+            tokens,
+            condensed: Condensed::default(),
+            entries: Vec::with_capacity(2 * tokens.len()),
+            hollows: Vec::new(),
+        };
+        assembly.add(&Piece::whole(tokens, shell))?;
+        while let Some((block, statements)) = assembly.hollows.pop() {
+            assembly.fill(block, statements)?;
+        }
+        let entries = assembly.entries;
+        Ok(Self { entries })
     }
 
     /// A `block`, or the expression after `=>` or `=` (which can be an `initializer_expression`).
     pub fn root(&self) -> Node<'_> {
-        self.shell
-            .root(&self.tree)
-            .unwrap_or_else(|| self.tree.root_node())
+        let holder = self.node(0);
+        match holder.field("body").unwrap_or(holder) {
+            block if block.kind() == "block" => block,
+            other => other.each_child().next_back().unwrap_or(other),
+        }
     }
 
     /// A constructor's `constructor_initializer`. A primary one's base arguments appear as one.
     pub fn constructor_initializer(&self) -> Option<Node<'_>> {
-        let member = shell_member(&self.tree)?;
-        let mut cursor = member.walk();
-        let mut children = member.children(&mut cursor);
+        let mut children = self.node(0).each_child();
         children.find(|child| child.kind() == "constructor_initializer")
     }
 
-    /// Where the node is in the file. The shell itself maps to the ends of the code.
-    pub fn range(&self, node: Node<'_>) -> TextRange {
-        match self.origins.get(node.byte_range()) {
-            Some([first, .., last]) => TextRange::new(first.start, last.end),
-            Some([only]) => *only,
-            _ => TextRange::default(),
+    fn node(&self, index: u32) -> Node<'_> {
+        Node {
+            body: self,
+            entry: &self.entries[index as usize],
         }
     }
 }
 
-fn new_parser() -> Parser {
-    let mut parser = Parser::new();
-    parser
-        .set_language(&tree_sitter_c_sharp::LANGUAGE.into())
-        .expect("the grammar suits the runtime that it is built with");
-    parser
+impl<'t> Node<'t> {
+    /// The grammar's name for it.
+    pub fn kind(self) -> &'static str {
+        self.entry.kind()
+    }
+
+    pub fn range(self) -> TextRange {
+        TextRange::new(self.entry.bytes.start, self.entry.bytes.end)
+    }
+
+    /// Whether it is more than a keyword or punctuation. `this` and `base` are the only expressions
+    /// that the grammar leaves unnamed.
+    pub fn is_part(self) -> bool {
+        self.entry.is_named || matches!(self.kind(), "this" | "base")
+    }
+
+    /// The children, tokens among them.
+    pub fn children(self) -> Nodes<'t> {
+        self.each_child().collect()
+    }
+
+    pub fn parts(self) -> Nodes<'t> {
+        self.each_child().filter(|child| child.is_part()).collect()
+    }
+
+    pub fn child(self, index: usize) -> Option<Self> {
+        self.each_child().nth(index)
+    }
+
+    /// The first child that the grammar gives this name.
+    pub fn field(self, name: &str) -> Option<Self> {
+        self.each_child()
+            .find(|child| child.entry.field() == Some(name))
+    }
+
+    pub fn has_token(self, token: &str) -> bool {
+        self.each_child().any(|child| child.kind() == token)
+    }
+
+    fn each_child(self) -> impl DoubleEndedIterator<Item = Self> {
+        let children = self.entry.children.clone();
+        children.map(move |index| self.body.node(index))
+    }
 }
 
-/// Stops at the first error, since recovering from one can take very long.
-fn parse(text: &[u8], n_steps: usize) -> Result<Tree, SkipReason> {
-    let n_steps_left = Cell::new(n_steps);
-    let can_step = || n_steps_left.replace(n_steps_left.get().saturating_sub(1)) > 0;
-    let mut on_report = |state: &ParseState| {
-        if can_step() && !state.has_error() {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.entry, other.entry)
+    }
+}
+
+struct Assembly<'a> {
+    parser: &'a Parser,
+    tokens: &'a Tokens<'a>,
+    condensed: Condensed,
+    entries: Vec<Entry>,
+    /// The entries of the blocks that are still empty, and the tokens that belong in each.
+    hollows: Vec<(usize, Range<usize>)>,
+}
+
+impl Assembly<'_> {
+    /// Adds the tree of a piece, and gives the index of its root.
+    fn add(&mut self, piece: &Piece) -> Result<usize, SkipReason> {
+        self.condensed.fill(self.tokens, piece);
+        let tree = self.parser.parse(&self.condensed.text, piece.shell)?;
+        let (root, hollows) = (self.entries.len(), &self.condensed.hollows);
+        let n_hollows = self.hollows.len() + hollows.len();
+        for entry in tree {
+            let Range { start, end } = entry.bytes;
+            if let Ok(at) = hollows.binary_search_by_key(&start, |hollow| hollow.0)
+                && matches!(entry.kind(), "block" | "switch_body")
+            {
+                let brace = hollows[at].1;
+                let inside = brace + 1..self.tokens.after(brace) - 1;
+                self.hollows.push((self.entries.len(), inside));
+            }
+            let origin = self.condensed.origin(start, end);
+            let mut entry = entry.clone();
+            entry.bytes = origin.start..origin.end;
+            entry.children = root as u32 + entry.children.start..root as u32 + entry.children.end;
+            self.entries.push(entry);
         }
-    };
-    // The scanner's looking ahead is not reported, so it is counted as it asks for text.
-    let mut read = |at: usize, _| {
-        let rest = text.get(at..).filter(|_| can_step()).unwrap_or_default();
-        &rest[..rest.len().min(BYTES_PER_STEP)]
-    };
-    let tree = PARSER.with_borrow_mut(|parser| {
-        parser.reset();
-        let options = ParseOptions::new().progress_callback(&mut on_report);
-        parser.parse_with_options(&mut read, None, Some(options))
-    });
-    match tree {
-        _ if n_steps_left.get() == 0 => Err(SkipReason::TooLarge),
-        Some(tree) if !tree.root_node().has_error() => Ok(tree),
-        _ => Err(SkipReason::SyntaxError),
+        // Braces that were no block would lose what was in them.
+        if self.hollows.len() != n_hollows {
+            return Err(SkipReason::SyntaxError);
+        }
+        Ok(root)
+    }
+
+    fn fill(&mut self, block: usize, mut inside: Range<usize>) -> Result<(), SkipReason> {
+        let is_switch = self.entries[block].kind() == "switch_body";
+        let (first_hollow, mut statements) = (self.hollows.len(), Vec::new());
+        while !inside.is_empty() {
+            let piece = Piece::first(self.tokens, inside.start, inside.end);
+            let is_labelled = piece.shell == Shell::Sections;
+            if is_labelled != is_switch && (is_labelled || statements.is_empty()) {
+                return Err(SkipReason::SyntaxError);
+            }
+            let holder = self.add(&piece)?;
+            let children = self.entries[holder].children.clone();
+            // The first and the last are the shell's braces.
+            statements.extend(children.start as usize + 1..children.end as usize - 1);
+            inside.start = piece.to;
+        }
+        let first = self.entries.len();
+        for (entry, _) in &mut self.hollows[first_hollow..] {
+            if let Ok(at) = statements.binary_search(entry) {
+                *entry = first + at;
+            }
+        }
+        for statement in statements {
+            self.entries.push(self.entries[statement].clone());
+        }
+        self.entries[block].children = first as u32..self.entries.len() as u32;
+        Ok(())
     }
 }
 
@@ -158,13 +210,4 @@ fn angle_depth(tokens: &Tokens) -> usize {
         Some(*depth)
     });
     depths.max().unwrap_or(0)
-}
-
-fn shell_member(tree: &Tree) -> Option<Node<'_>> {
-    let class = tree.root_node().named_child(0)?;
-    class.child_by_field_name("body")?.named_child(0)
-}
-
-fn last_child(node: Node<'_>) -> Option<Node<'_>> {
-    node.children(&mut node.walk()).last()
 }

@@ -16,16 +16,18 @@ mod loops;
 mod members;
 mod normalize;
 mod outline;
+mod parser;
+mod pieces;
 mod tokens;
 
-pub use self::body::Body;
-pub(crate) use self::body::Shell;
+pub use self::body::{Body, Node};
 pub(crate) use self::calls::CallGraph;
 pub(crate) use self::directives::Defines;
 use self::directives::Directives;
 pub(crate) use self::lines::Lines;
 pub use self::normalize::normalize;
 pub use self::outline::*;
+pub(crate) use self::parser::{Parser, Shell};
 pub(crate) use self::tokens::{Kind, Tokens};
 
 /// The token pass. It has a result for any text.

@@ -47,7 +47,7 @@ fn the_root_is_the_block_or_the_expression() {
         assert_eq!(
             (
                 body.root().kind(),
-                normalize(body.range(body.root()).of(sources.text("a.cs").unwrap())).as_str()
+                normalize(body.root().range().of(sources.text("a.cs").unwrap())).as_str()
             ),
             (kind, text)
         );
@@ -66,7 +66,7 @@ fn spans_count_utf16_units_in_the_file() {
         sources
             .symbols
             .file(code(&sources, "M").member.file)
-            .span(body.range(body.root())),
+            .span(body.root().range()),
         Span {
             line: 2,
             column: 320,
