@@ -73,7 +73,7 @@ namespace Prg
     }
 
     // Hashing and equality may be user code, so membership is a query. Every change writes the
-    // count, which ends the memory of the answers.
+    // count, which ends the memory of the answers, and makes the items unknown.
     public class Keyed<K> : Counted
     {
         [Query] internal extern bool Holds(K key);
@@ -88,6 +88,7 @@ namespace Prg
         {
             int added = 1 - Intrinsic.As<int>(Holds(key));
             count += added;
+            Elements.Forget(this);
             return added == 1;
         }
 
@@ -95,6 +96,7 @@ namespace Prg
         {
             bool found = Holds(key);
             count -= Intrinsic.As<int>(found);
+            Elements.Forget(this);
             return found;
         }
     }
@@ -117,7 +119,7 @@ namespace Prg
             set => Include(key);
         }
 
-        public void Add(K key, V value) { Intrinsic.Require<ArgumentException>(!Holds(key)); count++; }
+        public void Add(K key, V value) { Intrinsic.Require<ArgumentException>(!Holds(key)); count++; Elements.Forget(this); }
         public bool TryAdd(K key, V value) => Include(key);
 
         public bool TryGetValue(K key, out V value)
@@ -175,7 +177,7 @@ namespace System.Collections.Generic
             internal static Enumerator Of(object items)
             {
                 int count = OfSequence(items);
-                return Over(HoldsInOrder(items) ? items : count == 0 ? null : ComputedItem<object>(), 0, count);
+                return Over(HoldsInOrder(items) || items is Keyed<T> ? items : count == 0 ? null : ComputedItem<object>(), 0, count);
             }
 
             public T Current => current;

@@ -13,8 +13,8 @@ namespace System.IO
         [Input] internal object data;
         [Entry(0, 2147483647)] internal long position;
         [Entry(0, 2147483647), Input] internal long length;
-        // The most that one read gives. With 0 reads fail, which a proof must allow for.
-        [NonNegative, Entry(1, 2147483647)] internal int chunk;
+        // The most that one read gives. With 0 every read fails, as on a broken connection or corrupt data.
+        [NonNegative, Input] internal int chunk;
         // A write tests nothing, so the length catches up with it only when it is needed.
         [Entry(0, 0)] internal bool wrote;
 

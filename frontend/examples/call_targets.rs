@@ -35,7 +35,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn write_calls(out: &mut impl Write, program: &dyn Program, unit: &Unit) -> std::io::Result<()> {
-    let Some(source) = &unit.source else {
+    let Some(source) = program.source(&unit.method.name) else {
         return Ok(());
     };
     for mark in source

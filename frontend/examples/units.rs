@@ -20,14 +20,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     })?);
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());
     if let Some(unit) = program.method(&wanted) {
-        return Ok(write!(out, "{}", Listing(unit))?);
+        return Ok(write!(out, "{}", Listing(&program, unit))?);
     }
     for code in program.all_code() {
         let handle = program.sources.symbols.code_handle(code);
         match handle.contains(&wanted).then(|| program.units_of(code)) {
             Some(Ok(units)) => units
                 .iter()
-                .try_for_each(|unit| writeln!(out, "{}", Listing(unit)))?,
+                .try_for_each(|unit| writeln!(out, "{}", Listing(&program, unit)))?,
             Some(Err(reason)) => writeln!(out, "{handle}: not lowered: {reason:?}\n")?,
             None => {}
         }

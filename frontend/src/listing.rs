@@ -2,15 +2,15 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use prg_schema::program::Unit;
+use prg_schema::program::{Program, Unit};
 
 /// Displays a unit's facts, then the names of its locals and its marks.
-pub struct Listing<'a>(pub &'a Unit);
+pub struct Listing<'a>(pub &'a dyn Program, pub &'a Unit);
 
 impl Display for Listing<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        write!(out, "{}", self.0.method)?;
-        let Some(source) = &self.0.source else {
+        write!(out, "{}", self.1.method)?;
+        let Some(source) = self.0.source(&self.1.method.name) else {
             return Ok(());
         };
         let names: Vec<String> = source

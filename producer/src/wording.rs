@@ -32,6 +32,8 @@ pub fn skip_cause(reason: SkipReason) -> &'static str {
         SkipReason::ImplausibleEntry => {
             "it repeats only from a state that its callers or constructors may rule out"
         }
+        SkipReason::UnusedCode => "it can repeat, but no call of its method was found",
+        SkipReason::TestCode => "it can repeat, but it is in a test, which makes its own input",
         SkipReason::SearchBudget => "the search used up its steps",
         SkipReason::NoMeasure => "neither a repeating state nor a measure was found",
         SkipReason::InternalError => "the kernel rejected the search's certificate",
@@ -55,6 +57,7 @@ pub fn skip_remedy(reason: SkipReason) -> &'static str {
         SkipReason::NeedsCoincidence | SkipReason::ImplausibleEntry => {
             "rule that state out with a test that throws or leaves the loop"
         }
+        SkipReason::UnusedCode | SkipReason::TestCode => "pass --include-unused to see the cycle",
         SkipReason::NoMeasure => "bound its passes with a counter",
         SkipReason::InternalError => "report it, with the method's source",
     }

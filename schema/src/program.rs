@@ -13,10 +13,18 @@ pub const ANY_CLASS: &str = "?Object";
 /// The outside operation that makes a delegate. The facts do not say what that captures.
 pub const MAKE_DELEGATE: &str = "delegate";
 
+/// The outside operation that hands an iterator's item to its consumer.
+pub const YIELD: &str = "yield return";
+
 /// Every answer depends on the sources and the configuration alone, never on what was asked before.
 pub trait Program: Sync {
     /// Has an answer for every callee of every unit that it gives.
     fn method(&self, name: &str) -> Option<&Unit>;
+
+    /// [`Unit::source`] with its marks, which a frontend may work out only now.
+    fn source(&self, method: &str) -> Option<MethodSource> {
+        self.method(method)?.source.clone()
+    }
 
     /// [`MethodHints::owner`], which a frontend may know without lowering the method.
     fn owner(&self, method: &str) -> Option<Name> {
@@ -42,8 +50,26 @@ pub trait Program: Sync {
     /// hold none, a stand-in for an outside class.
     fn classes_of(&self, name: &str) -> Vec<Name>;
 
-    /// The methods that may call this one, if no other code can.
-    fn callers(&self, method: &str) -> Option<Vec<Name>>;
+    /// The methods of its own type that call this one.
+    fn callers(&self, _method: &str) -> Callers {
+        Callers::default()
+    }
+
+    /// What can run this method, apart from those of its ring. It may search all the sources.
+    fn reach(&self, _method: &str, _ring: &[Name]) -> Reach {
+        Reach::Open
+    }
+
+    /// The classes on whose objects a call of this method runs another.
+    fn overriders(&self, _method: &str) -> Vec<Name> {
+        Vec::new()
+    }
+
+    /// Whether the field's type, or that of a method which uses it, stores into it what it has read,
+    /// without testing that.
+    fn holds_input(&self, _field: &str, _user: &str) -> bool {
+        false
+    }
 
     /// The methods that may assign this field, if no other code can.
     fn writers(&self, field: &str) -> Option<Vec<Name>>;
@@ -53,10 +79,31 @@ pub trait Program: Sync {
     fn file_digest(&self, path: &str) -> Option<Digest>;
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Callers {
+    pub methods: Vec<Name>,
+    /// Whether no other code can call it.
+    pub are_all: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// The sources call it, or other code can.
+    Open,
+    /// Only its own assembly can call it, and no call there is known to: it would be a virtual or
+    /// unbound one, or reflection.
+    Indirect,
+    /// It is internal to its assembly, and nothing there calls it.
+    Unused,
+    /// It is in a class of tests.
+    Test,
+}
+
 #[derive(Clone, Debug)]
 pub struct Unit {
     pub method: Method,
-    /// Absent for contracts of the catalogue, dispatch tables and other code with no place.
+    /// Absent for contracts of the catalogue, dispatch tables and other code with no place. Its marks
+    /// are to be had from [`Program::source`].
     pub source: Option<MethodSource>,
     pub hints: MethodHints,
 }

@@ -237,6 +237,10 @@ pub enum SkipReason {
     NeedsCoincidence,
     /// It repeats only from a state that its callers or constructors may rule out.
     ImplausibleEntry,
+    /// It can repeat, but no call of its method was found, and no other assembly can make one.
+    UnusedCode,
+    /// It can repeat, but it is in a test, which makes its own input.
+    TestCode,
     /// The search used up its steps.
     SearchBudget,
     /// The search found no cycle, and the prover no measure.

@@ -149,6 +149,11 @@ impl OutsideMember<'_> {
     }
 }
 
+/// Whether a method of this name and owner reads, decodes or parses what it gives.
+pub fn gives_input(owner: &str, name: &str) -> bool {
+    INPUT_VERBS.begins(name) || owner.ends_with("BitConverter")
+}
+
 impl Words {
     fn any(self, test: impl FnMut(&str) -> bool) -> bool {
         self.0.split_ascii_whitespace().any(test)

@@ -22,10 +22,19 @@ impl<'a> Lowerer<'a> {
 
     /// Lowers an expression for its effects.
     pub(super) fn discard(&mut self, expression: &'a Expr<'a>) {
+        self.start_statement(expression);
         match &expression.kind {
             ExprKind::Step(operator, target, _) => self.step(*operator, target, true),
             _ => self.value(expression),
         };
+    }
+
+    pub(super) fn start_statement(&mut self, expression: &Expr<'_>) {
+        let is_call = matches!(
+            expression.kind,
+            ExprKind::Invoke(..) | ExprKind::IfNotNull(..)
+        );
+        self.statement_end = is_call.then_some(expression.range.end);
     }
 
     /// Lowers two operands in order.
@@ -60,7 +69,7 @@ impl<'a> Lowerer<'a> {
                 self.convert(array, &self.library_type("System.ReadOnlySpan`1", &[byte]))
             }
             ExprKind::Interpolated(parts) => {
-                parts.iter().for_each(|part| self.discard(part));
+                parts.iter().for_each(|part| drop(self.value(part)));
                 Value::unmodelled("a formatted string", STRING).non_null()
             }
             ExprKind::This

@@ -1,15 +1,14 @@
 //! Turns a finished graph into a unit, with its side table.
 
-use prg_schema::facts::{Block, BlockId, Loop, Measure, Method, Name, Origin};
+use prg_schema::facts::{Block, Loop, Measure, Method, Name, Origin};
 use prg_schema::program::{MethodHints, Unit};
 use prg_schema::report::SkipReason;
-use prg_schema::source::{Mark, MethodSource};
+use prg_schema::source::MethodSource;
 use rustc_hash::FxHashMap;
 
-use super::graph::{DraftMark, Wording};
+use super::marks::Marks;
 use super::measures::{self, FoundLoop};
 use super::{Lowerer, tidy};
-use crate::symbols::{File, MemberId};
 use crate::syntax::{TextRange, normalize};
 
 const MAX_BLOCKS: usize = 200_000;
@@ -22,7 +21,7 @@ impl Lowerer<'_> {
         &mut self,
         name: Name,
         place: Option<(Name, TextRange)>,
-    ) -> Result<Unit, SkipReason> {
+    ) -> Result<(Unit, Marks), SkipReason> {
         if let Some(reason) = self.failure {
             return Err(reason);
         }
@@ -57,7 +56,7 @@ impl Lowerer<'_> {
                     .iter()
                     .filter_map(|&(local, name)| Some((numbers[local as usize]?, name.into())))
                     .collect(),
-                marks: self.marks(file),
+                marks: Vec::new(),
             });
         let mut enums = Vec::new();
         for (local, id) in std::mem::take(&mut self.enums) {
@@ -65,6 +64,7 @@ impl Lowerer<'_> {
                 enums.extend(self.declared_values(id).map(|values| (local, values)));
             }
         }
+        let marks = Marks::of(&self.graph.blocks);
         let blocks = self.graph.blocks.drain(..);
         let method = Method {
             name,
@@ -93,48 +93,14 @@ impl Lowerer<'_> {
             is_constructor: false,
             enums,
         };
-        Ok(Unit {
-            method,
-            source,
-            hints,
-        })
-    }
-
-    /// A constructor goes by the name of its type.
-    fn display_name(&self, id: MemberId) -> &str {
-        match self.symbols.name(id) {
-            ".ctor" => &self.symbols.definition(self.symbols.owner(id)).name,
-            name => name,
-        }
-    }
-
-    fn marks(&self, file: &File) -> Vec<Mark> {
-        let text = |mark: &DraftMark| match mark.wording {
-            Wording::Code => excerpt(mark.range, file.text()),
-            Wording::Negated(false) => format!("!{}", excerpt(mark.range, file.text())),
-            Wording::Negated(true) => format!("!({})", excerpt(mark.range, file.text())),
-            Wording::Returned => format!("return {}", excerpt(mark.range, file.text())),
-            Wording::Other(range) => excerpt(range, file.text()),
-            Wording::Member(id) => self.display_name(id).to_owned(),
-            Wording::Fixed(text) => text.to_owned(),
-        };
-        let mut marks = Vec::with_capacity(
-            self.graph
-                .blocks
-                .iter()
-                .map(|draft| draft.marks.len())
-                .sum(),
-        );
-        for (block, draft) in self.graph.blocks.iter().enumerate() {
-            marks.extend(draft.marks.iter().map(|mark| Mark {
-                block: block as BlockId,
-                op: mark.op,
-                kind: mark.kind,
-                span: file.span(mark.range),
-                text: text(mark).into(),
-            }));
-        }
-        marks
+        Ok((
+            Unit {
+                method,
+                source,
+                hints,
+            },
+            marks,
+        ))
     }
 }
 
@@ -167,7 +133,7 @@ fn name_loops(loops: Vec<FoundLoop>, text: &str) -> Vec<Loop> {
     loops.collect()
 }
 
-fn excerpt(range: TextRange, text: &str) -> String {
+pub(super) fn excerpt(range: TextRange, text: &str) -> String {
     // Nested code is shown by each level around it, so the part that is read has a bound.
     let code = range.of(text);
     let mut code = normalize(&code[..code.floor_char_boundary(40 * MAX_EXCERPT)]);

@@ -33,7 +33,7 @@ pub(super) enum Destination {
     Caller,
 }
 
-/// A mark whose text is made only if its block is reachable.
+/// A mark whose text is made only when it is asked for.
 #[derive(Clone)]
 pub(super) struct DraftMark {
     pub op: u32,

@@ -22,6 +22,8 @@ pub(super) struct Usage<'u> {
     pub range: Option<TextRange>,
     pub is_awaited: bool,
     pub is_base: bool,
+    /// Whether something is done with its result.
+    pub is_operand: bool,
     pub type_arguments: &'u [Ty],
     /// What the source calls the receiver, for where its type has no name.
     pub written_owner: &'u str,
@@ -32,6 +34,7 @@ impl Usage<'_> {
         range: None,
         is_awaited: false,
         is_base: false,
+        is_operand: false,
         type_arguments: &[],
         written_owner: "",
     };
@@ -372,7 +375,10 @@ impl<'a> Lowerer<'a> {
             && !self.binder.is_complete(&found.owner)
             && (self.symbols.has_unresolved_base(&found.owner)
                 || self.within() == Some(found.member));
-        if may_lose {
+        // Code that compiles must mean some other member.
+        let lacks_result =
+            usage.is_operand && self.symbols.signature(found.member).result == Ty::Void;
+        if may_lose || lacks_result {
             return Err(Unbound {
                 arguments,
                 is_ambiguous: true,

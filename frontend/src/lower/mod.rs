@@ -22,6 +22,7 @@ mod intrinsics;
 mod invocations;
 mod jumps;
 mod loops;
+mod marks;
 mod measures;
 mod names;
 mod operators;
@@ -38,7 +39,7 @@ mod units;
 mod values;
 
 pub(crate) use synthesized::{Synthesized, lower_synthesized};
-pub(crate) use units::{NESTED_MARKER, lower_code, opaque_unit};
+pub(crate) use units::{Lowered, NESTED_MARKER, lower_code, opaque_unit};
 
 use prg_schema::facts::{Local, Name};
 use prg_schema::program::Unit;
@@ -86,6 +87,8 @@ struct Lowerer<'a> {
     result: Ty,
     returns: Returns,
     is_checked: bool,
+    /// Where the call ends that may give nothing, because it is a whole statement or body.
+    statement_end: Option<u32>,
     /// What `?.` tested, or what an initialiser sets up, from the outermost on.
     receivers: Vec<Value>,
     jumps: Jumps<'a>,
@@ -134,6 +137,7 @@ impl<'a> Lowerer<'a> {
             result: Ty::Void,
             returns: Returns::Value,
             is_checked: code.is_some_and(|code| symbols.file(code.member.file).is_checked),
+            statement_end: None,
             receivers: Vec::new(),
             jumps: Jumps::default(),
             loops: Vec::new(),

@@ -42,7 +42,11 @@ impl<'a> Lowerer<'a> {
                 ExprKind::Type(text) => return self.written_type(text),
                 ExprKind::Index(owner, arguments) => self.index(owner, arguments, expression.range),
                 ExprKind::Invoke(callee, arguments) => {
-                    self.invoke(callee, arguments, Usage::at(expression.range))
+                    let usage = Usage {
+                        is_operand: self.statement_end != Some(expression.range.end),
+                        ..Usage::at(expression.range)
+                    };
+                    self.invoke(callee, arguments, usage)
                 }
                 ExprKind::This => Target::This,
                 ExprKind::Base => Target::Value(match self.this.clone() {
@@ -262,7 +266,7 @@ impl<'a> Lowerer<'a> {
             }
             ty => ty,
         };
-        if self.binder.simple_name(&ty) != written {
+        if self.binder.simple_name(&ty) != written && !self.is_alias_of(written, &ty) {
             return meaning;
         }
         let members = self.lookup_member(&ty, name);
@@ -283,11 +287,7 @@ impl<'a> Lowerer<'a> {
             && self.scopes.lookup(written).is_none();
         let names_type = has_no_object
             || match &members[..] {
-                [] => {
-                    is_nested_type()
-                        || (!self.binder.is_complete(&ty)
-                            && self.is_likelier_a_type(target, written, name))
-                }
+                [] => is_nested_type() || self.is_likelier_a_type(target, &ty, written, name),
                 members => members.iter().all(is_static),
             };
         if names_type {
@@ -297,16 +297,26 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    fn is_alias_of(&self, name: &str, ty: &Ty) -> bool {
+        name.starts_with(char::is_uppercase)
+            && self.within().is_some_and(|within| {
+                matches!(self.symbols.lookup_name(name, &[], within), Some(NamespaceOrType::Type(named)) if named == *ty)
+            })
+    }
+
     /// Decides `Colour.Red` in a type with a property `Colour Colour`, where `Red` did not resolve.
     /// No getter is called on a guess that could make it look recursive.
-    fn is_likelier_a_type(&self, target: &Target<'a>, written: &str, name: &str) -> bool {
+    fn is_likelier_a_type(&self, target: &Target<'a>, ty: &Ty, written: &str, name: &str) -> bool {
         let Target::Accessor(Accessor { found, .. }) = target else {
             return false;
         };
         let is_in_itself = self
             .within()
             .is_some_and(|within| self.symbols.name(within) == written);
-        is_in_itself || (!self.binder.has_cell(found.member) && !self.is_stateful(written, name))
+        is_in_itself
+            || (!self.binder.is_complete(ty)
+                && !self.binder.has_cell(found.member)
+                && !self.is_stateful(written, name))
     }
 
     fn member_access(

@@ -98,6 +98,22 @@ impl<'a> Lowerer<'a> {
 
     /// Calls the operator that the operands' types declare, if there is one.
     pub(super) fn user_operator(&mut self, symbol: &str, operands: &[Value]) -> Option<Value> {
+        // The compiler has its own operators for delegates, whatever their base classes declare.
+        let is_delegate_base = |value: &Value| {
+            let handle = self
+                .symbols
+                .definition_of(&value.ty)
+                .map(|id| self.symbols.type_handle(id));
+            handle.is_some_and(|it| {
+                matches!(
+                    it.split('@').next(),
+                    Some("System.Delegate" | "System.MulticastDelegate")
+                )
+            })
+        };
+        if operands.iter().any(Value::is_null) && operands.iter().any(is_delegate_base) {
+            return None;
+        }
         let mut members = Vec::new();
         for operand in operands.iter().filter(|operand| {
             matches!(operand.ty, Ty::Named(..)) && !self.binder.is_enum(&operand.ty)

@@ -1,6 +1,7 @@
 //! Lowers blocks and the simple statements.
 
 use prg_schema::facts::{Effect, Exit, Op};
+use prg_schema::program::YIELD;
 use prg_schema::report::SkipReason;
 
 use super::Lowerer;
@@ -101,7 +102,7 @@ impl<'a> Lowerer<'a> {
             StmtKind::Throw(exception) => self.throw(exception.as_ref(), range),
             StmtKind::YieldReturn(value) => {
                 self.discard(value);
-                self.outside(Effect::Wait, "yield return", Vec::new(), Ty::Void);
+                self.outside(Effect::Wait, YIELD, Vec::new(), Ty::Void);
             }
             StmtKind::Try(body, catches, None) => self.try_catch(body, catches),
             StmtKind::Try(body, catches, Some(finally)) => {

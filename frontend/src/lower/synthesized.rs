@@ -101,7 +101,7 @@ pub(crate) fn lower_synthesized(
     };
     let result = result.map(|result| lowerer.operand(&result));
     lowerer.graph.close(Exit::Return(result));
-    let mut unit = lowerer.finish(synthesized.handle(symbols), None).ok()?;
+    let (mut unit, _) = lowerer.finish(synthesized.handle(symbols), None).ok()?;
     unit.hints.owner = Some(symbols.type_handle(id).clone());
     unit.hints.is_constructor = matches!(
         synthesized,

@@ -4,6 +4,7 @@ use prg_schema::facts::{Effect, Exit, Name, Op, Operand, Place};
 use prg_schema::program::Unit;
 use prg_schema::report::SkipReason;
 
+use super::marks::Marks;
 use super::scopes::FunctionId;
 use super::values::{Sharing, Value};
 use super::{Lowerer, Returns, Shared};
@@ -15,12 +16,17 @@ use crate::syntax::{MemberKind, Modifiers, Part};
 /// Stands between a handle and the name of a function that is nested in its code.
 pub(crate) const NESTED_MARKER: &str = "#in:";
 
-/// Gives the code's own unit first.
+/// The code's own unit, then those of its nested functions, and the marks of each.
+pub(crate) struct Lowered {
+    pub units: Vec<Unit>,
+    pub marks: Vec<Marks>,
+}
+
 pub(crate) fn lower_code(
     symbols: &Symbols,
     shared: &Shared,
     code: CodeId,
-) -> Result<Vec<Unit>, SkipReason> {
+) -> Result<Lowered, SkipReason> {
     let member = symbols.member(code.member);
     let tree = match member.code(code.part) {
         None if member.is(Modifiers::PRIMARY) => Tree::default(),
@@ -38,7 +44,7 @@ pub(crate) fn lower_code(
     lowerer.function_body(&tree.body);
     let has_this = lowerer.this.is_some();
     let mut units = vec![lowerer.finish(handle, Some((title.clone(), member.name)))?];
-    units[0].hints.is_constructor = member.kind == MemberKind::Constructor;
+    units[0].0.hints.is_constructor = member.kind == MemberKind::Constructor;
 
     // Lowering a nested function can declare more of them.
     let mut function = 0;
@@ -56,7 +62,8 @@ pub(crate) fn lower_code(
         units.push(lowerer.finish(lowerer.function_handle(function), Some(place))?);
         function += 1;
     }
-    Ok(units)
+    let (units, marks) = units.into_iter().unzip();
+    Ok(Lowered { units, marks })
 }
 
 /// The unit of code that did not parse: it takes the right parameters, and may do anything.
@@ -69,7 +76,7 @@ pub(crate) fn opaque_unit(symbols: &Symbols, shared: &Shared, code: CodeId) -> O
     lowerer
         .graph
         .close(Exit::Return(result.as_local().map(Operand::Local)));
-    lowerer.finish(handle, None).ok()
+    Some(lowerer.finish(handle, None).ok()?.0)
 }
 
 impl<'a> Lowerer<'a> {
@@ -167,7 +174,10 @@ impl<'a> Lowerer<'a> {
     fn function_body(&mut self, body: &'a FunctionBody<'a>) {
         match body {
             FunctionBody::Block(statements) => self.block(statements),
-            FunctionBody::Expression(value) => self.return_statement(Some(value), value.range),
+            FunctionBody::Expression(value) => {
+                self.start_statement(value);
+                self.return_statement(Some(value), value.range);
+            }
         }
         self.graph.close(Exit::Return(None));
     }

@@ -135,10 +135,6 @@ impl Program for OwnIrProgram {
             .collect()
     }
 
-    fn callers(&self, _method: &str) -> Option<Vec<Name>> {
-        None
-    }
-
     fn writers(&self, _field: &str) -> Option<Vec<Name>> {
         None
     }

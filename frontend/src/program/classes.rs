@@ -4,7 +4,7 @@ use prg_schema::facts::{Class, Name};
 use prg_schema::program::ANY_CLASS;
 
 use crate::bind::{Binder, GENERIC_ARRAY, OUTSIDE_PREFIX, TUPLE};
-use crate::symbols::{Ty, TypeId};
+use crate::symbols::{MemberId, Symbols, Ty, TypeId};
 use crate::syntax::{Modifiers, TypeKind};
 
 const OBJECT: &str = "System.Object";
@@ -118,6 +118,20 @@ pub(super) fn classes_of(binder: Binder<'_>, name: &str) -> Vec<Name> {
         .then(|| stand_in(binder, id))
         .flatten();
     vec![stand_in.unwrap_or_else(|| format!("{OUTSIDE_PREFIX}{name}").into())]
+}
+
+pub(super) fn overriders(symbols: &Symbols, id: MemberId) -> Vec<Name> {
+    if !symbols
+        .member(id)
+        .is(Modifiers::VIRTUAL | Modifiers::OVERRIDE)
+    {
+        return Vec::new();
+    }
+    let subtypes = symbols.subtypes(symbols.owner(id)).iter();
+    let others = subtypes.filter(|&&class| symbols.implementation(class, id) != Some(id));
+    others
+        .map(|&class| symbols.type_handle(class).clone())
+        .collect()
 }
 
 /// The class that an interface's `[StandIn(typeof(C<>))]` names.

@@ -1,6 +1,7 @@
 //! C# sources as a [`Program`]: each unit is lowered when it is first asked for.
 
 mod classes;
+mod reach;
 mod usage;
 
 use std::collections::BTreeMap;
@@ -8,15 +9,16 @@ use std::collections::BTreeMap;
 use prg_schema::certificate::Head;
 use prg_schema::digest::Digest;
 use prg_schema::facts::{Class, Facts, Name, Op, Type};
-use prg_schema::program::{ANY_CLASS, FieldHints, Program, Unit};
+use prg_schema::program::{ANY_CLASS, Callers, FieldHints, Program, Reach, Unit};
 use prg_schema::report::SkipReason;
+use prg_schema::source::MethodSource;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::Sources;
 use crate::bind::Binder;
 use crate::declared::{Contracts, Warning};
-use crate::lower::{self, NESTED_MARKER, Shared, Synthesized};
+use crate::lower::{self, Lowered, NESTED_MARKER, Shared, Synthesized};
 use crate::memo::Memo;
 use crate::symbols::{CodeId, Symbols};
 use crate::syntax::{LoopSite, Modifiers};
@@ -26,7 +28,7 @@ pub struct CSharpProgram {
     /// The code whose tokens allow that it is recursive.
     recursive: FxHashSet<CodeId>,
     shared: Shared,
-    lowered: Memo<CodeId, Result<Vec<Unit>, SkipReason>>,
+    lowered: Memo<CodeId, Result<Lowered, SkipReason>>,
     by_name: Memo<Name, Option<Entry>>,
     classes: Memo<Name, Option<Class>>,
     fields: Memo<Name, FieldHints>,
@@ -93,10 +95,12 @@ impl CSharpProgram {
 
     /// The unit of this code, then those of its local functions and of its lambdas that have loops.
     pub fn units_of(&self, code: CodeId) -> Result<&[Unit], SkipReason> {
-        let units = self.lowered.get_or_init(code, || {
-            lower::lower_code(self.symbols(), &self.shared, code)
-        });
-        units.as_deref().map_err(|&reason| reason)
+        Ok(&self.lowered(code)?.units)
+    }
+
+    /// Frees the units. Each is lowered again if it is asked for.
+    pub fn forget_units(&mut self) {
+        (self.lowered, self.by_name) = Default::default();
     }
 
     /// Every piece of code in the analysed sources.
@@ -176,6 +180,12 @@ impl CSharpProgram {
         }
     }
 
+    fn lowered(&self, code: CodeId) -> Result<&Lowered, SkipReason> {
+        let lower = || lower::lower_code(self.symbols(), &self.shared, code);
+        let lowered = self.lowered.get_or_init(code, lower);
+        lowered.as_ref().map_err(|&reason| reason)
+    }
+
     fn symbols(&self) -> &Symbols {
         &self.sources.symbols
     }
@@ -230,6 +240,15 @@ impl Program for CSharpProgram {
         }
     }
 
+    fn source(&self, method: &str) -> Option<MethodSource> {
+        let mut source = self.method(method)?.source.clone()?;
+        if let Some(&Some(Entry::Lowered(code, index))) = self.by_name.get(method) {
+            let file = self.symbols().file(code.member.file);
+            source.marks = self.lowered(code).ok()?.marks[index].spelled_out(self.symbols(), file);
+        }
+        Some(source)
+    }
+
     fn owner(&self, method: &str) -> Option<Name> {
         let id = match Synthesized::from_handle(self.symbols(), method) {
             Some(Synthesized::Dispatch(..)) => return None,
@@ -263,8 +282,26 @@ impl Program for CSharpProgram {
         classes::classes_of(self.binder(), name)
     }
 
-    fn callers(&self, method: &str) -> Option<Vec<Name>> {
-        usage::callers(self, method)
+    fn callers(&self, method: &str) -> Callers {
+        usage::callers(self, method).unwrap_or_default()
+    }
+
+    fn reach(&self, method: &str, ring: &[Name]) -> Reach {
+        let names = ring.iter().map(|name| &**name).chain([method]);
+        let ring: Vec<CodeId> = names.filter_map(|name| self.code_named(name)).collect();
+        let code = self.code_named(method);
+        code.map_or(Reach::Open, |code| reach::reach(self, code, &ring))
+    }
+
+    fn overriders(&self, method: &str) -> Vec<Name> {
+        let code = self.code_named(method);
+        code.map_or_else(Vec::new, |code| {
+            classes::overriders(self.symbols(), code.member)
+        })
+    }
+
+    fn holds_input(&self, field: &str, user: &str) -> bool {
+        usage::holds_input(self, field, user) == Some(true)
     }
 
     fn writers(&self, field: &str) -> Option<Vec<Name>> {

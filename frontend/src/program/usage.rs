@@ -1,7 +1,7 @@
 //! Who can call a method or assign a field, as far as accessibility closes the question.
 
 use prg_schema::facts::{Name, Op};
-use prg_schema::program::{FieldHints, Unit};
+use prg_schema::program::{Callers, FieldHints, Unit};
 
 use super::CSharpProgram;
 use crate::bind::Binder;
@@ -9,50 +9,47 @@ use crate::lower::{NESTED_MARKER, Synthesized};
 use crate::symbols::{CodeId, MemberId, Mention, Symbols, TypeId};
 use crate::syntax::{MemberKind, Modifiers, Part, TypeKind};
 
-pub(super) fn callers(program: &CSharpProgram, method: &str) -> Option<Vec<Name>> {
+/// With more pieces of code than this that hold a method's name, its callers are not listed.
+const MAX_MENTIONS: usize = 12;
+
+pub(super) fn callers(program: &CSharpProgram, method: &str) -> Option<Callers> {
     let (symbols, code) = (program.symbols(), program.code_named(method)?);
     let calls = |unit: &&Unit| {
         let mut ops = unit.method.blocks.iter().flat_map(|block| &block.ops);
         ops.any(|op| matches!(op, Op::Call(_, callee, _) if &**callee == method))
     };
-    let name = match method.split_once(NESTED_MARKER) {
-        Some((_, suffix)) => suffix.split('-').next().filter(|&name| name != "lambda")?,
-        None => {
-            let member = symbols.member(code.member);
-            let is_closed = member.kind == MemberKind::Method
-                && is_private(symbols, code.member)
-                && !member.is(Modifiers::EXPLICIT);
-            is_closed.then(|| symbols.name(code.member))?
-        }
+    let member = symbols.member(code.member);
+    let (name, is_closed) = match method.split_once(NESTED_MARKER) {
+        Some((_, suffix)) => (
+            suffix.split('-').next().filter(|&name| name != "lambda")?,
+            true,
+        ),
+        None if member.kind != MemberKind::Method => return None,
+        None => (
+            symbols.name(code.member),
+            is_private(symbols, code.member) && !member.is(Modifiers::EXPLICIT),
+        ),
     };
     let mentions = symbols.mentions(symbols.owner(code.member), name).iter();
     let mentions: Vec<&Mention> = mentions
         .filter(|mention| !method.contains(NESTED_MARKER) || mention.code == code)
         .collect();
-    // A delegate can be called from anywhere, and so can a method that only reflection uses.
-    if mentions.is_empty()
-        || mentions
-            .iter()
-            .any(|mention| mention.is_uncalled || mention.is_in_lambda)
-    {
+    if mentions.len() > MAX_MENTIONS {
         return None;
     }
-    let mut callers = Vec::new();
-    for mention in mentions {
-        callers.extend(
-            program
-                .units_of(mention.code)
-                .ok()?
-                .iter()
-                .filter(calls)
-                .map(|unit| unit.method.name.clone()),
-        );
+    let mut methods = Vec::new();
+    for mention in &mentions {
+        let units = program.units_of(mention.code).ok()?.iter();
+        methods.extend(units.filter(calls).map(|unit| unit.method.name.clone()));
     }
-    Some(callers).filter(|callers| !callers.is_empty())
+    // A delegate can be called from anywhere, and so can a method that only reflection uses.
+    let escapes = |mention: &&Mention| mention.is_uncalled || mention.is_in_lambda;
+    let are_all = is_closed && !methods.is_empty() && !mentions.iter().any(escapes);
+    Some(Callers { methods, are_all })
 }
 
 /// Whether only the code of its outermost type can name it.
-fn is_private(symbols: &Symbols, id: MemberId) -> bool {
+pub(super) fn is_private(symbols: &Symbols, id: MemberId) -> bool {
     let member = symbols.member(id);
     let owner = symbols.definition(symbols.owner(id));
     let is_in_private_type = owner.outer.is_some() && owner.modifiers.has(Modifiers::PRIVATE);
@@ -142,6 +139,15 @@ fn field_named<'f>(
             None,
         )),
     }
+}
+
+pub(super) fn holds_input(program: &CSharpProgram, field: &str, user: &str) -> Option<bool> {
+    let symbols = program.symbols();
+    let (owner, name, member) = field_named(program.binder(), field)?;
+    let is_open = member.is_some_and(|id| !is_private(symbols, id) && !is_readonly(symbols, id));
+    let user = program.code_named(user).filter(|_| is_open);
+    let mut types = std::iter::once(owner).chain(user.map(|code| symbols.owner(code.member)));
+    Some(types.any(|id| symbols.is_given_input(id, name)))
 }
 
 pub(super) fn field_hints(binder: Binder<'_>, field: &str) -> Option<FieldHints> {

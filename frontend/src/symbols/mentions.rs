@@ -1,9 +1,10 @@
-//! Which code of a type holds a name, found without parsing any of it.
+//! Which code holds a name, found without parsing any of it.
 
+use itertools::Itertools;
 use memchr::memmem::Finder;
 
 use super::uses::mention_of;
-use super::{CodeId, Mention, Symbols, TypeId};
+use super::{CodeId, FileId, MemberId, Mention, Symbols, TypeId};
 
 impl Symbols {
     /// The code that holds this identifier, in all of the outermost type around `id`.
@@ -11,37 +12,71 @@ impl Symbols {
         let outermost = self.enclosing(id).last().unwrap_or(id);
         self.mentions.get_or_init((outermost, name.into()), || {
             let mut found = Vec::new();
-            self.find_mentions(outermost, name, &Finder::new(name), &mut found);
+            let finder = Finder::new(name);
+            self.for_each_member_within(outermost, &mut |member| {
+                self.add_mentions(member, name, &finder, &mut found);
+            });
             found.sort_by_key(|mention| mention.code);
             found
         })
     }
 
-    fn find_mentions(&self, id: TypeId, name: &str, finder: &Finder, found: &mut Vec<Mention>) {
-        for member in self.declared_members(id) {
-            let file = self.file(member.file);
-            let declaration = self.member(member);
-            for part in declaration.parts() {
-                let range = declaration.code(part).unwrap_or_default();
-                let text = range.of(file.text()).as_bytes();
-                let is_word = |at: usize| {
-                    text.get(at)
-                        .is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
-                };
-                if finder
-                    .find_iter(text)
-                    .any(|at| !is_word(at.wrapping_sub(1)) && !is_word(at + name.len()))
-                {
-                    found.extend(mention_of(
-                        name,
-                        CodeId { member, part },
-                        &file.tokens(range),
-                    ));
+    /// The code that holds this identifier, in all the projects that compile a file. The nearest
+    /// files come first, and none is read before it is needed. With `beside`, only files that hold
+    /// that word too.
+    pub fn mentions_in_project(
+        &self,
+        near: FileId,
+        name: &str,
+        beside: Option<&str>,
+    ) -> impl Iterator<Item = Mention> {
+        let (finder, projects) = (Finder::new(name), &self.file(near).projects);
+        let beside = beside.map(Finder::new);
+        let files = (near.0..self.files.len() as u32).interleave((0..near.0).rev());
+        files.map(FileId).flat_map(move |id| {
+            let (file, mut found) = (self.file(id), Vec::new());
+            let mut words = beside.iter().chain([&finder]);
+            if file.projects.meets(projects) && words.all(|word| holds_word(file.text(), word)) {
+                for index in 0..file.outline.members.len() as u32 {
+                    self.add_mentions(MemberId { file: id, index }, name, &finder, &mut found);
                 }
             }
-        }
+            found
+        })
+    }
+
+    /// Those of the types in it, too.
+    pub(super) fn for_each_member_within(&self, id: TypeId, visit: &mut dyn FnMut(MemberId)) {
+        self.declared_members(id).for_each(&mut *visit);
         for &nested in &self.definition(id).nested {
-            self.find_mentions(nested, name, finder, found);
+            self.for_each_member_within(nested, visit);
         }
     }
+
+    fn add_mentions(
+        &self,
+        member: MemberId,
+        name: &str,
+        finder: &Finder,
+        found: &mut Vec<Mention>,
+    ) {
+        let (file, declaration) = (self.file(member.file), self.member(member));
+        for part in declaration.parts() {
+            let range = declaration.code(part).unwrap_or_default();
+            if holds_word(range.of(file.text()), finder) {
+                let code = CodeId { member, part };
+                found.extend(mention_of(name, code, &file.tokens(range)));
+            }
+        }
+    }
+}
+
+fn holds_word(text: &str, word: &Finder) -> bool {
+    let text = text.as_bytes();
+    let is_word = |at: usize| {
+        text.get(at)
+            .is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    };
+    word.find_iter(text)
+        .any(|at| !is_word(at.wrapping_sub(1)) && !is_word(at + word.needle().len()))
 }

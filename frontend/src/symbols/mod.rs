@@ -8,6 +8,7 @@ mod file;
 mod handles;
 mod hierarchy;
 mod imports;
+mod inputs;
 mod members;
 mod mentions;
 mod names;
@@ -82,6 +83,7 @@ pub struct Symbols {
     subtype_closures: Memo<TypeId, Vec<TypeId>>,
     extensions: OnceLock<FxHashMap<Name, Vec<MemberId>>>,
     mentions: Memo<(TypeId, Name), Vec<Mention>>,
+    input_stores: Memo<TypeId, Vec<inputs::InputStore>>,
     parser: Parser,
 }
 
@@ -191,7 +193,7 @@ impl Symbols {
     }
 
     /// The type and those around it, from the inside out.
-    fn enclosing(&self, id: TypeId) -> impl Iterator<Item = TypeId> {
+    pub fn enclosing(&self, id: TypeId) -> impl Iterator<Item = TypeId> {
         std::iter::successors(Some(id), |&id| self.definition(id).outer)
     }
 

@@ -39,6 +39,7 @@ impl Symbols {
             subtype_closures: Memo::default(),
             extensions: OnceLock::new(),
             mentions: Memo::default(),
+            input_stores: Memo::default(),
             parser: Parser::default(),
         };
         symbols.add_namespace(GLOBAL, "System", &ProjectSet::default());

@@ -17,6 +17,8 @@ pub struct Mention {
     pub is_in_lambda: bool,
     /// It appears with no argument list after it, as a method does that becomes a delegate.
     pub is_uncalled: bool,
+    /// It is a string or is in `nameof`, as for reflection.
+    pub is_spelled: bool,
 }
 
 /// What holds for all that is inside one pair of brackets.
@@ -60,7 +62,7 @@ pub(super) fn mention_of(name: &str, code: CodeId, tokens: &Tokens) -> Option<Me
             Kind::Semicolon => group.has_lambda = false,
             Kind::Arrow => group.has_lambda |= at > 0 && !group.is_switch,
             Kind::Word if tokens.text(at) == "delegate" => group.has_lambda = true,
-            Kind::Word if tokens.name(at) == name => {
+            Kind::Word | Kind::Text if tokens.name(at).trim_matches('"') == name => {
                 let is_whole = !matches!(tokens.kind(at + 1), Kind::Dot | Kind::OpenBracket);
                 let is_lent = is_whole && is_lent_out(tokens, at);
                 let is_written =
@@ -73,14 +75,17 @@ pub(super) fn mention_of(name: &str, code: CodeId, tokens: &Tokens) -> Option<Me
                     is_interlocked: false,
                     is_in_lambda: false,
                     is_uncalled: false,
+                    is_spelled: false,
                 });
                 uses.is_written |= is_written;
                 uses.is_written_in_lambda |= is_written && is_in_lambda;
                 uses.is_interlocked |= is_lent && group.is_interlocked;
                 uses.is_in_lambda |= is_in_lambda;
-                uses.is_uncalled |= tokens.kind(tokens.after_type_arguments(at + 1))
-                    != Kind::OpenParen
-                    && tokens.text(at.wrapping_sub(2)) != "nameof";
+                let is_called = tokens.kind(tokens.after_type_arguments(at + 1)) == Kind::OpenParen;
+                let is_spelled =
+                    tokens.kind(at) == Kind::Text || tokens.text(at.wrapping_sub(2)) == "nameof";
+                uses.is_spelled |= is_spelled;
+                uses.is_uncalled |= !is_called && !is_spelled;
             }
             _ => {}
         }

@@ -18,7 +18,7 @@ fn a_whole_unit() {
             }
         }",
     );
-    insta::assert_snapshot!(Listing(&units_of_m(&program)[0]));
+    insta::assert_snapshot!(Listing(&program, &units_of_m(&program)[0]));
 }
 
 #[test]
@@ -170,11 +170,9 @@ fn callers_and_writers_are_known_only_where_no_other_code_can_be_one() {
         void Step() { at++; } void Handle() { flag = 1; } public void Any() { }
         public void M() { Step(); Any(); Action act = Handle; }",
     );
-    assert_eq!(program.callers("C.Step()"), Some(vec!["C.M()".into()]));
-    assert_eq!(
-        (program.callers("C.Any()"), program.callers("C.Handle()")),
-        (None, None)
-    );
+    let callers = ["C.Step()", "C.Any()", "C.Handle()"].map(|it| program.callers(it));
+    assert_eq!(callers[0].methods, ["C.M()".into()]);
+    assert_eq!(callers.map(|it| it.are_all), [true, false, false]);
     assert_eq!(
         program.writers("C.at"),
         Some(vec!["C#init".into(), "C.Step()".into()])

@@ -137,7 +137,9 @@ fn faults(program: &CSharpProgram, method: &Method) -> Vec<String> {
     if !is_acyclic_without_back_edges(method) {
         faults.push("a cycle in no loop, or a block that nothing reaches".to_owned());
     }
-    let source = program.method(&method.name).map(|unit| &unit.source);
+    let source = program
+        .method(&method.name)
+        .map(|_| program.source(&method.name));
     let is_described = source.is_some_and(|source| {
         source.iter().all(|source| {
             source.loops.len() == method.loops.len()

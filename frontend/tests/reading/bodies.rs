@@ -142,7 +142,7 @@ fn mentions_tell_reads_from_writes() {
         ("Run(() => x = 1);", "written shared"),
         ("E += delegate { y(); x++; };", "written shared"),
         ("Run(() => y); x = y switch { 1 => x++ };", "written"),
-        ("xx = \"x\"; // x", "absent"),
+        ("xx = \"x y\"; // x", "absent"),
     ] {
         let sources = read(&format!(
             "class C {{ int x; class D {{ void M() {{ {statement} }} }} }}"

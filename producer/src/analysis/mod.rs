@@ -9,6 +9,7 @@ use std::panic::{self, AssertUnwindSafe};
 use prg_schema::cbor;
 use prg_schema::certificate::{Certificate, Head};
 use prg_schema::facts::Name;
+use prg_schema::program::Reach;
 use prg_schema::report::{Claim, Derivation, Problem, Severity, SkipReason, Verdict};
 use prg_verifier::Verified;
 use rayon::prelude::*;
@@ -20,6 +21,17 @@ use crate::search;
 
 /// What each thread needs: lowering and the search recurse as deep as the source nests.
 pub const STACK_BYTES: usize = 128 << 20;
+
+/// After so many members the units are freed, so that they never outweigh the source text.
+const MEMBERS_PER_BATCH: usize = 8_000;
+
+/// The code in which stalls are reported, beyond what is by default.
+#[derive(Clone, Copy, Default)]
+pub struct Scope {
+    pub includes_generated: bool,
+    /// Tests, and members that nothing calls.
+    pub includes_unused: bool,
+}
 
 /// The verdicts of a run, in the order of paths and then of positions.
 #[derive(Default)]
@@ -55,39 +67,47 @@ impl Decision {
 
 /// Decides the sites of these members, and calls `on_member` as each is done.
 pub fn analyse(
-    subject: &dyn Subject,
+    subject: &mut dyn Subject,
     members: &[usize],
-    include_generated: bool,
+    scope: Scope,
     on_member: impl Fn() + Sync,
 ) -> Analysis {
-    let judge = Judge {
-        subject,
-        prover: Prover::new(subject.program()),
-        include_generated,
-    };
-    // The work for one member stays on one thread, which has its units in cache. A few members
-    // take far longer than the rest, so none is batched with another.
-    let parts = members.par_iter().with_max_len(1).map(|&member| {
-        let part = judge.member_or_failure(member);
-        on_member();
-        part
-    });
     let mut analysis = Analysis::default();
-    for part in parts.collect::<Vec<_>>() {
-        analysis.verdicts.extend(part.verdicts);
-        analysis.problems.extend(part.problems);
+    let mut batches = members.chunks(MEMBERS_PER_BATCH).peekable();
+    while let Some(batch) = batches.next() {
+        let judge = Judge {
+            subject,
+            prover: Prover::new(subject.program()),
+            scope,
+        };
+        // The work for one member stays on one thread, which has its units in cache. A few members
+        // take far longer than the rest, so each is a job of its own.
+        let parts = batch.par_iter().with_max_len(1).map(|&member| {
+            let part = judge.member_or_failure(member);
+            on_member();
+            part
+        });
+        for part in parts.collect::<Vec<_>>() {
+            analysis.verdicts.extend(part.verdicts);
+            analysis.problems.extend(part.problems);
+        }
+        if batches.peek().is_some() {
+            drop(judge);
+            subject.forget_units();
+        } else {
+            // Its caches are many small allocations, and the process is about to end.
+            std::mem::forget(judge);
+        }
     }
     let verdicts = &mut analysis.verdicts;
     verdicts.sort_by(|(a, _), (b, _)| (&a.path, a.span).cmp(&(&b.path, b.span)));
-    // The prover's summaries are many small allocations, and the process is about to end.
-    std::mem::forget(judge);
     analysis
 }
 
 struct Judge<'s> {
     subject: &'s dyn Subject,
     prover: Prover<'s>,
-    include_generated: bool,
+    scope: Scope,
 }
 
 impl Judge<'_> {
@@ -133,11 +153,14 @@ impl Judge<'_> {
             Ok(proof) => return Ok(Decision::Progress(proof)),
             Err(obstacle) => obstacle,
         };
-        if is_generated && !self.include_generated {
+        if is_generated && !self.scope.includes_generated {
             return Ok(Decision::Skipped(SkipReason::GeneratedCode, Some(obstacle)));
         }
         let reason = match search::find_stall(self.subject.program(), head, group) {
-            Ok(certificate) => return Ok(Decision::Stall(certify(&certificate)?, obstacle)),
+            Ok(certificate) => match self.why_never_run(head, group) {
+                Some(reason) => reason,
+                None => return Ok(Decision::Stall(certify(&certificate)?, obstacle)),
+            },
             // Where the search has nothing particular to say, the prover may.
             Err(SkipReason::NoMeasure | SkipReason::SearchBudget)
                 if obstacle.reason != SkipReason::NoMeasure =>
@@ -147,6 +170,20 @@ impl Judge<'_> {
             Err(reason) => reason,
         };
         Ok(Decision::Skipped(reason, Some(obstacle)))
+    }
+
+    /// Why no real run would meet this stall.
+    fn why_never_run(&self, head: &Head, group: &[Name]) -> Option<SkipReason> {
+        if self.scope.includes_unused {
+            return None;
+        }
+        match self.subject.program().reach(&head.method, group) {
+            Reach::Test => Some(SkipReason::TestCode),
+            Reach::Unused => Some(SkipReason::UnusedCode),
+            // Had such a call ever come here, its stack would have overflowed.
+            Reach::Indirect if head.loop_index.is_none() => Some(SkipReason::UnusedCode),
+            Reach::Indirect | Reach::Open => None,
+        }
     }
 }
 

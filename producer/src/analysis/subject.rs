@@ -12,7 +12,7 @@ use prg_schema::source::Span;
 pub const RECURSION: &str = "recursion";
 
 /// A program in *members*: the numbered pieces of code that hold loops or may recurse.
-pub trait Subject: Sync {
+pub trait Subject: Send + Sync {
     fn program(&self) -> &dyn Program;
 
     fn n_members(&self) -> usize;
@@ -22,6 +22,9 @@ pub trait Subject: Sync {
 
     /// Its loops, and its methods that may be recursive. Adds a problem if it does not parse.
     fn sites(&self, member: usize, problems: &mut Vec<Problem>) -> Vec<Site>;
+
+    /// Frees what can be worked out again.
+    fn forget_units(&mut self) {}
 
     /// The folder that paths are relative to.
     fn root(&self) -> &Path;

@@ -14,8 +14,13 @@ use crate::input::{CSharp, OwnIr};
 use crate::report::{Required, Results};
 use crate::search::find_stall;
 
-fn report(subject: &dyn Subject, members: impl Iterator<Item = usize>) -> Report {
-    let analysis = analyse(subject, &members.collect::<Vec<_>>(), false, || {});
+fn report(subject: &mut dyn Subject, members: impl Iterator<Item = usize>) -> Report {
+    let analysis = analyse(
+        subject,
+        &members.collect::<Vec<_>>(),
+        super::Scope::default(),
+        || {},
+    );
     Results::new(subject, &analysis, &Required::new(&[]).unwrap()).report
 }
 
@@ -25,14 +30,14 @@ fn a_rejected_certificate_is_an_error_and_never_a_finding() {
         "file": "A.cs", "line": 4, "body": [{"op": "continue"}],
         "guard": {"measure": "i", "relation": "<", "bound": 9, "direction": "increase"}}]}"#;
     let sound = OwnIrProgram::parse(document).unwrap();
-    assert_eq!(report(&OwnIr::new(sound), 0..1).findings.len(), 1);
+    assert_eq!(report(&mut OwnIr::new(sound), 0..1).findings.len(), 1);
 
     // The search copies the side table into the certificate without reading it.
     let mut faulty = OwnIrProgram::parse(document).unwrap();
     for source in faulty.units.values_mut().flat_map(|unit| &mut unit.source) {
         source.method = "another".into();
     }
-    let report = report(&OwnIr::new(faulty), 0..1);
+    let report = report(&mut OwnIr::new(faulty), 0..1);
     assert_eq!(report.status, RunStatus::Incomplete);
     assert_eq!(report.findings, []);
     assert_eq!(report.loops[0].reason, Some(SkipReason::InternalError));
@@ -56,15 +61,15 @@ fn analysis_on_demand_gives_the_same_report_as_after_lowering_everything() {
         let sources = prg_frontend::load(&options).unwrap();
         CSharp::new(CSharpProgram::new(sources), Vec::new())
     };
-    let (lazy, eager) = (load(), load());
+    let (mut lazy, mut eager) = (load(), load());
     let members = 0..lazy.n_members();
     assert!(eager.facts().methods.len() > members.len());
 
     let pool = rayon::ThreadPoolBuilder::new().stack_size(super::STACK_BYTES);
     pool.build().unwrap().install(|| {
-        let on_demand = report(&lazy, members.clone());
+        let on_demand = report(&mut lazy, members.clone());
         assert!(!on_demand.findings.is_empty());
-        assert!(on_demand == report(&eager, members.rev()));
+        assert!(on_demand == report(&mut eager, members.rev()));
     });
 }
 

@@ -48,6 +48,10 @@ pub struct Args {
     #[arg(long, help_heading = "Input")]
     pub include_generated: bool,
 
+    /// Report stalls in tests, and in internal members that nothing calls
+    #[arg(long)]
+    pub include_unused: bool,
+
     /// Write the bundle to this folder
     #[arg(long, value_name = "DIR", default_value = "prg-out", value_hint = ValueHint::DirPath)]
     #[arg(help_heading = "Output")]

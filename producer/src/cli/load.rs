@@ -17,7 +17,7 @@ use crate::render::summary;
 use crate::report::Baseline;
 
 /// The subject is never dropped, because the process ends sooner without that.
-pub fn subject(args: &Args) -> Result<&'static dyn Subject, Error> {
+pub fn subject(args: &Args) -> Result<&'static mut dyn Subject, Error> {
     let paths = match args.paths.as_slice() {
         [] => vec![PathBuf::from(".")],
         paths => paths.to_vec(),

@@ -16,7 +16,9 @@ use prg_schema::cbor;
 use prg_schema::extraction::Extraction;
 use prg_schema::report::{RunStatus, Severity};
 
-use crate::analysis::{self, Analysis, Subject};
+use rayon::prelude::*;
+
+use crate::analysis::{self, Analysis, Scope, Subject};
 use crate::bundle::{self, Bundle, Contents};
 use crate::render::{self, explain, html, lines, sarif, summary, terminal};
 use crate::report::{Baseline, Required, Results};
@@ -68,7 +70,8 @@ fn check(args: &Args) -> Result<Exit, Error> {
     let required = Required::new(&args.require_progress)?;
     let baseline = args.baseline.as_deref().map(load::baseline).transpose()?;
     let subject = load::subject(args)?;
-    let analysis = analyse(args, subject, (0..subject.n_members()).collect());
+    let members = (0..subject.n_members()).collect();
+    let analysis = analyse(args, subject, members);
 
     let mut results = ManuallyDrop::new(Results::new(subject, analysis, &required));
     let is_complete = results.report.status == RunStatus::Complete;
@@ -99,10 +102,14 @@ fn check(args: &Args) -> Result<Exit, Error> {
 }
 
 /// The result is never dropped, because the process ends sooner without that.
-fn analyse(args: &Args, subject: &dyn Subject, members: Vec<usize>) -> &'static Analysis {
+fn analyse(args: &Args, subject: &mut dyn Subject, members: Vec<usize>) -> &'static Analysis {
     progress_bar::show("analysing", |bar| {
         bar.set_length(members.len() as u64);
-        let analysis = analysis::analyse(subject, &members, args.include_generated, || bar.inc(1));
+        let scope = Scope {
+            includes_generated: args.include_generated,
+            includes_unused: args.include_unused,
+        };
+        let analysis = analysis::analyse(subject, &members, scope, || bar.inc(1));
         Box::leak(Box::new(analysis))
     })
 }
@@ -153,7 +160,8 @@ fn explain(args: &Args, position: &Position) -> Result<Exit, Error> {
     let subject = load::subject(args)?;
     let path = load::report_path(subject, &position.file)?;
     let members = (0..subject.n_members()).filter(|&it| **subject.place(it).0 == path);
-    let analysis = analyse(args, subject, members.collect());
+    let members = members.collect();
+    let analysis = analyse(args, subject, members);
 
     let mut text = String::new();
     for (site, decision) in &analysis.verdicts {
@@ -183,10 +191,14 @@ fn emit_facts(args: &Args, file: &Path) -> Result<Exit, Error> {
         return Ok(Exit::Failed);
     }
     let facts = ManuallyDrop::new(progress_bar::show("lowering", |_| subject.facts()));
-    let units = facts.methods.iter();
-    let sources = units.filter_map(|it| subject.program().method(&it.name)?.source.as_ref());
+    let (program, units) = (subject.program(), facts.methods.par_iter());
+    let sources: Vec<_> = units.filter_map(|it| program.source(&it.name)).collect();
     let (classes, methods) = (facts.classes.iter(), facts.methods.iter());
-    let extraction = Extraction::new(classes.collect(), methods.collect(), sources.collect());
+    let extraction = Extraction::new(
+        classes.collect(),
+        methods.collect(),
+        sources.iter().collect(),
+    );
     bundle::write_file(file, &cbor::encode(&extraction)?)?;
     Ok(Exit::Clean)
 }

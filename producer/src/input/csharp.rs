@@ -119,6 +119,10 @@ impl Subject for CSharp {
         all
     }
 
+    fn forget_units(&mut self) {
+        self.program.forget_units();
+    }
+
     fn root(&self) -> &Path {
         &self.program.sources.root
     }

@@ -39,6 +39,11 @@ pub fn certify(
             machine.settle(Value::Open(id as u32));
         }
     }
+    // A sequence that held objects was later taken for a string.
+    let mut ids = 0..machine.path.objects.len() as ObjectId;
+    if ids.any(|id| machine.is_immutable(id) && machine.may_be_linked(id)) {
+        return None;
+    }
     let objects = witness_classes(machine)?;
     let Recurrence { slice, n_rounds } = recurrence;
     let writer = Writer {
@@ -136,7 +141,7 @@ fn cite(machine: &Machine<'_>, witness: Witness, steps: Vec<Step>) -> Option<Cer
     };
     let sources: Vec<_> = units
         .iter()
-        .filter_map(|unit| unit.source.clone())
+        .filter_map(|unit| program.source(&unit.method.name))
         .collect();
     let paths: BTreeSet<&Name> = sources.iter().map(|source| &source.path).collect();
     let files = paths

@@ -20,6 +20,7 @@ pub struct Library<'p> {
     method_ids: FxHashMap<&'p str, MethodId>,
     fields: Vec<(Name, Option<FieldHints>)>,
     field_ids: FxHashMap<Name, FieldId>,
+    inputs: FxHashMap<FieldId, bool>,
     classes: FxHashMap<&'p str, Rc<[Name]>>,
 }
 
@@ -32,6 +33,7 @@ impl<'p> Library<'p> {
             method_ids: FxHashMap::default(),
             fields: Vec::new(),
             field_ids: FxHashMap::default(),
+            inputs: FxHashMap::default(),
             classes: FxHashMap::default(),
         }
     }
@@ -82,6 +84,17 @@ impl<'p> Library<'p> {
     pub fn field_hints(&mut self, id: FieldId) -> &FieldHints {
         let (name, hints) = &mut self.fields[id as usize];
         hints.get_or_insert_with(|| self.program.field(name))
+    }
+
+    pub fn holds_input(&mut self, field: FieldId, user: MethodId) -> bool {
+        let (name, user) = (
+            &self.fields[field as usize].0,
+            &self.units[user as usize].method.name,
+        );
+        *self
+            .inputs
+            .entry(field)
+            .or_insert_with(|| self.program.holds_input(name, user))
     }
 
     /// The constructors that set a field, if nothing else does.

@@ -90,17 +90,27 @@ pub fn find_stall(
     };
     match search_from(machine, Start::Entry(method), budget, certify) {
         Ok(certificate) => {
-            let contexts = [entry::constructors(machine), entry::callers(machine, group)];
+            let contexts = [
+                entry::constructors(machine),
+                entry::callers(machine, group, true),
+            ];
             let is_plausible = contexts.iter().all(|starts| can_arise(machine, starts));
             is_plausible
                 .then_some(certificate)
                 .ok_or(SkipReason::ImplausibleEntry)
         }
         // A caller may be where the special value comes from.
-        Err(SkipReason::NeedsCoincidence) => entry::callers(machine, group)
-            .into_iter()
-            .find_map(|start| search_from(machine, start, CONTEXT_BUDGET, certify).ok())
-            .ok_or(SkipReason::NeedsCoincidence),
+        Err(SkipReason::NeedsCoincidence) => {
+            let mut starts = entry::callers(machine, group, false);
+            machine.input_parameters = entry::input_parameters(machine, &starts);
+            if !machine.input_parameters.is_empty() {
+                starts.insert(0, Start::Entry(method));
+            }
+            starts
+                .into_iter()
+                .find_map(|start| search_from(machine, start, CONTEXT_BUDGET, certify).ok())
+                .ok_or(SkipReason::NeedsCoincidence)
+        }
         Err(reason) => Err(reason),
     }
 }

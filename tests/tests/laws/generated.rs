@@ -221,10 +221,6 @@ impl Program for Lowered {
         vec![]
     }
 
-    fn callers(&self, _: &str) -> Option<Vec<Name>> {
-        None
-    }
-
     fn writers(&self, _: &str) -> Option<Vec<Name>> {
         None
     }

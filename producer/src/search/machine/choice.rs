@@ -217,7 +217,8 @@ impl<'p> Machine<'p> {
                     self.path.opens[id as usize].source,
                     Source::State | Source::Table
                 );
-                let may_alias = !is_own || self.path.arrivals.is_empty();
+                let may_alias = (!is_own || self.path.arrivals.is_empty())
+                    && !(self.is_constant(Value::Open(id)) && self.is_constant(Value::Ref(object)));
                 let fits = is_chosen
                     && may_alias
                     && types.iter().all(|class| self.narrow(object, class, true));

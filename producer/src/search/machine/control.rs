@@ -180,6 +180,11 @@ impl<'p> Machine<'p> {
         let first = distances[0] <= distances[1];
         let ways = if !self.leads_on(then) || !self.leads_on(otherwise) {
             Ways::only(first)
+        } else if let (Question::Null(id, is_null), true) = (question, is_contract)
+            && self.path.opens[id as usize].source == Source::State
+        {
+            // That a library tolerates null is no sign that a field is ever null.
+            Ways::only(!is_null)
         } else if distances.contains(&UNREACHABLE) {
             Ways {
                 first,

@@ -56,6 +56,8 @@ pub struct Machine<'p> {
     pub start: Start,
     /// The answers to give at each site on each round, where the plan is silent.
     pub advice: FxHashMap<Site, Vec<bool>>,
+    /// The parameters of the head's method that a caller gives input.
+    pub input_parameters: Vec<usize>,
     /// Whether any path has come to the head since this was last cleared.
     pub has_reached_head: bool,
     /// No new path begins once `n_steps` is here.
@@ -66,6 +68,7 @@ pub struct Machine<'p> {
     avoided: Vec<BlockId>,
     plan: Vec<bool>,
     routes: FxHashMap<(MethodId, Goal), Rc<[u32]>>,
+    overriders: FxHashMap<MethodId, Vec<&'p str>>,
     n_steps: usize,
     /// The current path stops when `n_steps` gets here.
     step_limit: usize,
@@ -141,12 +144,14 @@ impl<'p> Machine<'p> {
             cycle,
             start: Start::Head,
             advice: FxHashMap::default(),
+            input_parameters: Vec::new(),
             has_reached_head: false,
             search_limit: 0,
             leading,
             avoided: Vec::new(),
             plan: Vec::new(),
             routes: FxHashMap::default(),
+            overriders: FxHashMap::default(),
             n_steps: 0,
             step_limit: 0,
         }

@@ -100,6 +100,11 @@ impl<'p> Machine<'p> {
             {
                 Source::Input
             }
+            (Key::Field(field), _)
+                if !is_in_contract && self.library.holds_input(field, self.head_method) =>
+            {
+                Source::Input
+            }
             (Key::Field(_), Source::Argument) if self.is_an_item(cell.object) => Source::Argument,
             (Key::Field(_), source)
                 if !is_in_contract && source != Source::Input && cell.object != STATICS =>

@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use prg_schema::facts::{Effect, Local, Name, Operand, Relation};
-use prg_schema::program::MAKE_DELEGATE;
+use prg_schema::program::{MAKE_DELEGATE, YIELD};
 
 use super::heap::{Cell, Key, ObjectId, STATICS, Value};
 use super::open::Source;
@@ -60,7 +60,11 @@ impl<'p> Machine<'p> {
             value,
             writes: Vec::new(),
         });
-        self.path.events.push(Event::Outside(effect));
+        self.path.events.push(if **name == *YIELD {
+            Event::Yielded
+        } else {
+            Event::Outside(effect)
+        });
         // A definition of its own gives the operation a time that no arrival shares.
         let time = self.now();
         let origin = self.backdate(
@@ -202,6 +206,12 @@ impl<'p> Machine<'p> {
             arguments,
         });
         Ok(())
+    }
+
+    /// Whether this is the answer of a query with no arguments.
+    pub(super) fn is_constant(&self, value: Value) -> bool {
+        let mut queries = self.path.queries.iter();
+        queries.any(|query| query.arguments.is_empty() && self.resolve(query.value) == value)
     }
 
     /// A number asked for with no arguments is mostly a member of an outside enum, and those differ.

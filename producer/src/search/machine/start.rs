@@ -62,7 +62,16 @@ impl Machine<'_> {
         let unit = self.library.unit(method);
         let mut arguments = Vec::from_iter(receiver);
         while arguments.len() < unit.method.n_parameters as usize {
-            let argument = self.new_open(Source::Argument, None);
+            let is_input =
+                method == self.head_method && self.input_parameters.contains(&arguments.len());
+            let argument = self.new_open(
+                if is_input {
+                    Source::Input
+                } else {
+                    Source::Argument
+                },
+                None,
+            );
             if let (Value::Open(id), true) =
                 (argument, arguments.is_empty() && unit.hints.has_receiver)
             {
@@ -78,6 +87,30 @@ impl Machine<'_> {
             })
             .collect();
         self.path.arguments = arguments;
-        self.enter_method(method, &data, None, goal)
+        self.enter_method(method, &data, None, goal)?;
+        self.exclude_overriders(method);
+        Ok(())
+    }
+
+    /// An object whose class overrides the method would not be running it.
+    fn exclude_overriders(&mut self, method: MethodId) {
+        let (program, unit) = (self.library.program, self.library.unit(method));
+        let receiver = self
+            .path
+            .arguments
+            .first()
+            .filter(|_| unit.hints.has_receiver);
+        if let Some(Value::Ref(receiver)) = receiver.map(|&it| self.resolve(it))
+            && let Kind::Witness { excluded, .. } = &mut self.path.objects[receiver as usize].kind
+        {
+            let overriders = self.overriders.entry(method).or_insert_with(|| {
+                let names = program.overriders(&unit.method.name);
+                names
+                    .iter()
+                    .filter_map(|name| Some(&*program.class(name)?.name))
+                    .collect()
+            });
+            excluded.extend(&*overriders);
+        }
     }
 }

@@ -79,6 +79,8 @@ pub enum Event {
         arguments: SmallVec<[DefId; 3]>,
     },
     Outside(Effect),
+    /// An iterator gave an item to its consumer.
+    Yielded,
     /// A callback was not invoked, because it is null.
     SkippedCallback,
 }

@@ -103,7 +103,10 @@ fn is_an_odd_null(machine: &Machine<'_>, def: DefId, is_in_callee: bool) -> bool
         .map(|id| &machine.path.opens[id as usize]);
     open.is_some_and(|open| {
         let is_odd = match (open.source, open.home) {
-            (Source::Input, _) | (_, Some(Key::Element(_))) => false,
+            (Source::Input, _) => false,
+            // A loop that looks for a full slot of its own table is run only if there is one.
+            (Source::State, Some(Key::Element(_))) => machine.cycle.is_some() && !is_in_callee,
+            (_, Some(Key::Element(_))) => false,
             (Source::State | Source::Table, _) => true,
             _ => is_in_callee,
         };

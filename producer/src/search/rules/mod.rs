@@ -38,7 +38,15 @@ pub fn judge(machine: &mut Machine<'_>, comparison: &Comparison) -> Result<(), S
         .cycle
         .map_or(MAX_QUERIES_IN_A_RECURSION, |_| MAX_QUERIES_IN_A_LOOP);
     let is_query = |&&index: &&usize| machine.path.queries[index].effect == Effect::Query;
-    if slice.queries.iter().filter(is_query).count() > max_queries
+    // That a table holds a key, and what it holds there, are one question.
+    let mut subjects: Vec<_> = slice
+        .queries
+        .iter()
+        .filter(is_query)
+        .map(|&it| &machine.path.queries[it].arguments)
+        .collect();
+    subjects.dedup_by(|one, other| one.len() > 1 && one == other);
+    if subjects.len() > max_queries
         || slice
             .queries
             .iter()

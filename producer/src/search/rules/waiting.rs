@@ -17,7 +17,11 @@ pub fn is_waiting(machine: &mut Machine<'_>, slice: &Slice, cycle: &Loop) -> boo
             .iter()
             .any(|event| matches!(event, Event::Outside(effect) if *effect == wanted))
     };
-    let (waits, polls) = (has(Effect::Wait), has(Effect::Unstable));
+    let events = || slice.events(machine).iter();
+    // An iterator that makes an item of each failure is not waiting for its consumer.
+    let yields = events().any(|event| matches!(event, Event::Yielded))
+        && !events().any(|event| matches!(event, Event::Threw { .. }));
+    let (waits, polls) = (yields || has(Effect::Wait), has(Effect::Unstable));
     if waits && is_open(machine, slice) || any_field(machine, &all_cells, |hints| hints.is_shared) {
         return true;
     }

@@ -1,0 +1,68 @@
+// Each member would hang. Those that the assembly hides and never calls are not reported.
+using System;
+
+namespace Cases.Reporting.NothingCallsIt;
+
+public static class Shop
+{
+    public static int Open(string sign) => Helpers.Used(sign) + new Shelf().GetHashCode();
+
+    public static object Find() => typeof(Helpers).GetMethod("Reflected");
+}
+
+internal static class Helpers
+{
+    public static int Used(string sign)
+    {
+        int at = 0;
+        while (at < sign.Length) // expect: stall
+            if (sign[at] != ' ') at++;
+        return at;
+    }
+
+    public static int Reflected(string sign)
+    {
+        int at = 0;
+        while (at < sign.Length) // expect: stall
+            if (sign[at] != ' ') at++;
+        return at;
+    }
+
+    public static int Spare(string sign) => UsedBySpare(sign);
+
+    public static int UsedBySpare(string sign)
+    {
+        int at = 0;
+        while (at < sign.Length) // expect: skipped
+            if (sign[at] != ' ') at++;
+        return at;
+    }
+}
+
+internal sealed class Shelf : IDisposable
+{
+    public void Dispose() => Dispose();
+}
+
+public sealed class FactAttribute : Attribute { }
+
+public sealed class ShopTests
+{
+    [Fact]
+    public void Opens() => Skip("open");
+
+    public static void Skip(string sign)
+    {
+        int at = 0;
+        while (at < sign.Length) // expect: skipped
+            if (sign[at] != ' ') at++;
+    }
+}
+
+public static class Drive
+{
+    public static void Run()
+    {
+        Shop.Open(" ");
+    }
+}
