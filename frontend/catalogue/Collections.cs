@@ -182,6 +182,7 @@ namespace System.Collections.Generic
 
             public T Current => current;
             public void Dispose() { }
+            internal void Rewind() { next = 0; current = Intrinsic.Unknown<T>(); }
             public bool MoveNext()
             {
                 // The real enumerator throws once its list has changed.

@@ -112,6 +112,8 @@ namespace System.Collections
     [StandIn(typeof(List<>.Enumerator))]
     public interface IEnumerator
     {
+        // Many enumerators throw instead.
+        void Reset() { Intrinsic.Expect(false); Intrinsic.As<List<object>.Enumerator>(this).Rewind(); }
         bool MoveNext() => Intrinsic.As<List<object>.Enumerator>(this).MoveNext();
         object Current => Intrinsic.As<List<object>.Enumerator>(this).current;
     }

@@ -2,9 +2,10 @@
 
 namespace Prg
 {
+    [OneWay]
     public class Cursor
     {
-        [NonNegative] int left;
+        [NonNegative, OnlyFalls] int left;
 
         internal bool Advance()
         {
@@ -58,12 +59,37 @@ namespace Prg
 
 namespace System
 {
+    // Its length is its number of base types. A generic definition has as many.
     [Immutable]
     public class Type
     {
         [Query] extern Type Base { get; }
+        [Query] extern Type Definition { get; }
+        [Query] extern Type Outer { get; }
+        [Query] extern Type Element { get; }
+        [NonNegative] readonly int toOutermost, toElement;
 
         public Type BaseType => Chain.Next(this, Base);
+
+        public Type GetGenericTypeDefinition()
+        {
+            Type definition = Definition;
+            Intrinsic.Assume(definition != null);
+            Intrinsic.Assume(Intrinsic.Length(definition) <= Intrinsic.Length(this));
+            return definition;
+        }
+
+        public Type DeclaringType
+        {
+            get { Type outer = Outer; if (outer != null) Chain.Descend(toOutermost, outer.toOutermost); return outer; }
+        }
+
+        public Type GetElementType()
+        {
+            Type element = Element;
+            if (element != null) Chain.Descend(toElement, element.toElement);
+            return element;
+        }
     }
 }
 
@@ -82,7 +108,7 @@ namespace System.Collections.Generic
 
 namespace System.Data
 {
-    [StandIn(typeof(Common.DbDataReader))]
+    [OneWay, StandIn(typeof(Common.DbDataReader))]
     public interface IDataReader : IDisposable
     {
         bool Read() { Intrinsic.Expect(this is Cursor); return Intrinsic.As<Cursor>(this).Advance(); }
@@ -121,24 +147,27 @@ namespace System.Text.RegularExpressions
     }
 }
 
-namespace System.Xml
+namespace System.Globalization
 {
-    public abstract class XmlNode : Node
+    // Its length is the number of parents up to the invariant culture, which is its own parent.
+    [Immutable]
+    public class CultureInfo
     {
-        [Query] extern XmlNode Parent { get; }
-        [Query] extern XmlNode Following { get; }
-        [Query] extern XmlNode Preceding { get; }
+        [Query] extern CultureInfo Wider { get; }
+        [Query] extern string Tag { get; }
 
-        public XmlNode ParentNode => Above(Parent);
-        public XmlNode NextSibling => After(Following);
-        public XmlNode PreviousSibling => Before(Preceding);
-    }
-}
+        public string Name => Intrinsic.Length(this) == 0 ? "" : Tag;
 
-namespace System.Xml.XPath
-{
-    public abstract class XPathNodeIterator : Cursor
-    {
-        public bool MoveNext() => Advance();
+        public CultureInfo Parent
+        {
+            get
+            {
+                Intrinsic.Expect(false);
+                if (Intrinsic.Length(this) == 0) return this;
+                CultureInfo parent = Chain.Next(this, Wider);
+                Intrinsic.Assume(parent != null);
+                return parent;
+            }
+        }
     }
 }

@@ -28,7 +28,8 @@ pub const FILES: &[ModelFile] = model_files![
     "Spans.cs",
     "Streams.cs",
     "Text.cs",
-    "Walks.cs"
+    "Walks.cs",
+    "Xml.cs"
 ];
 
 /// The namespaces that every model file imports without saying so.

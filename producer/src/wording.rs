@@ -33,7 +33,9 @@ pub fn skip_cause(reason: SkipReason) -> &'static str {
             "it repeats only from a state that its callers or constructors may rule out"
         }
         SkipReason::UnusedCode => "it can repeat, but no call of its method was found",
-        SkipReason::TestCode => "it can repeat, but it is in a test, which makes its own input",
+        SkipReason::TestCode => {
+            "it can repeat, but it is in a test or benchmark, which makes its own input"
+        }
         SkipReason::SearchBudget => "the search used up its steps",
         SkipReason::NoMeasure => "neither a repeating state nor a measure was found",
         SkipReason::InternalError => "the kernel rejected the search's certificate",

@@ -13,6 +13,9 @@ pub const ANY_CLASS: &str = "?Object";
 /// The outside operation that makes a delegate. The facts do not say what that captures.
 pub const MAKE_DELEGATE: &str = "delegate";
 
+/// The outside operation that stands for a store through a pointer.
+pub const POINTER_STORE: &str = "a store through a pointer";
+
 /// The outside operation that hands an iterator's item to its consumer.
 pub const YIELD: &str = "yield return";
 
@@ -45,6 +48,11 @@ pub trait Program: Sync {
 
     /// Has an answer for every class that a unit or [`Program::classes_of`] names.
     fn class(&self, name: &str) -> Option<&Class>;
+
+    /// Whether this is a reader that cannot go back: it has a field that only falls.
+    fn is_one_way(&self, _class: &str) -> bool {
+        false
+    }
 
     /// The concrete classes that a value of this type can have, itself first. Where the sources
     /// hold none, a stand-in for an outside class.
@@ -95,7 +103,7 @@ pub enum Reach {
     Indirect,
     /// It is internal to its assembly, and nothing there calls it.
     Unused,
-    /// It is in a class of tests.
+    /// It is in a class of tests, or in a folder of tests or benchmarks.
     Test,
 }
 
@@ -129,4 +137,6 @@ pub struct FieldHints {
     pub is_shared: bool,
     /// Whether only constructors and initialisers assign it.
     pub is_readonly: bool,
+    /// Whether it is a contract's count of what is left to read, which no code raises.
+    pub only_falls: bool,
 }

@@ -239,7 +239,7 @@ pub enum SkipReason {
     ImplausibleEntry,
     /// It can repeat, but no call of its method was found, and no other assembly can make one.
     UnusedCode,
-    /// It can repeat, but it is in a test, which makes its own input.
+    /// It can repeat, but it is in a test or benchmark, which makes its own input.
     TestCode,
     /// The search used up its steps.
     SearchBudget,

@@ -1,6 +1,7 @@
 //! What can be read, assigned or passed by reference, and how each of those is done.
 
 use prg_schema::facts::{Effect, Exit, Local, Name, Op, Operand, Place, Relation, Test, Type};
+use prg_schema::program::POINTER_STORE;
 
 use super::Lowerer;
 use super::arguments::Passed;
@@ -276,12 +277,7 @@ impl<'a> Lowerer<'a> {
                         Sharing::Stored
                     });
                 }
-                None => drop(self.outside(
-                    Effect::Anything,
-                    "a store through a pointer",
-                    Vec::new(),
-                    Ty::Void,
-                )),
+                None => drop(self.outside(Effect::Anything, POINTER_STORE, Vec::new(), Ty::Void)),
             },
         }
         value

@@ -55,12 +55,7 @@ pub(super) fn class(binder: Binder<'_>, name: &str) -> Option<Class> {
         None if name.ends_with("[]") => (library(&ARRAY_SUPERTYPES), true, false),
         None => {
             let id = symbols.type_by_handle(name)?;
-            let is_immutable = name == "System.String"
-                || (symbols.definition(id).is_catalogue
-                    && symbols
-                        .type_attributes(id)
-                        .iter()
-                        .any(|attribute| &*attribute.name == "Immutable"));
+            let is_immutable = name == "System.String" || has_attribute(symbols, name, "Immutable");
             (
                 with_supertypes(binder, id),
                 binder.is_concrete(id),
@@ -78,6 +73,14 @@ pub(super) fn class(binder: Binder<'_>, name: &str) -> Option<Class> {
         concrete,
         immutable,
     })
+}
+
+/// Whether this is a model of the catalogue, and is marked so.
+pub(super) fn has_attribute(symbols: &Symbols, class: &str, attribute: &str) -> bool {
+    let attributes = symbols
+        .catalogue_type(class)
+        .map(|id| symbols.type_attributes(id));
+    attributes.iter().flatten().any(|it| &*it.name == attribute)
 }
 
 fn with_supertypes(binder: Binder<'_>, id: TypeId) -> Vec<Name> {

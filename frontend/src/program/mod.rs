@@ -31,6 +31,7 @@ pub struct CSharpProgram {
     lowered: Memo<CodeId, Result<Lowered, SkipReason>>,
     by_name: Memo<Name, Option<Entry>>,
     classes: Memo<Name, Option<Class>>,
+    one_way: Memo<Name, bool>,
     fields: Memo<Name, FieldHints>,
 }
 
@@ -50,6 +51,7 @@ impl CSharpProgram {
             lowered: Memo::default(),
             by_name: Memo::default(),
             classes: Memo::default(),
+            one_way: Memo::default(),
             fields: Memo::default(),
         }
     }
@@ -276,6 +278,15 @@ impl Program for CSharpProgram {
         self.classes
             .get_or_init_named(name, || classes::class(self.binder(), name))
             .as_ref()
+    }
+
+    fn is_one_way(&self, class: &str) -> bool {
+        *self.one_way.get_or_init_named(class, || {
+            let supertypes = self.class(class).into_iter().flat_map(|it| &it.supertypes);
+            let mut names = supertypes.map(|it| &**it).chain([class]);
+            self.symbols().catalogue_type(class).is_some()
+                && names.any(|name| classes::has_attribute(self.symbols(), name, "OneWay"))
+        })
     }
 
     fn classes_of(&self, name: &str) -> Vec<Name> {

@@ -26,10 +26,12 @@ pub(super) fn reach(program: &CSharpProgram, code: CodeId, ring: &[CodeId]) -> R
             .iter()
             .any(|it| marks_a_test(&it.name))
     };
-    if symbols
-        .members(symbols.owner(code.member))
-        .iter()
-        .any(is_test)
+    let is_trial = symbols.file(code.member.file).is_trial;
+    if is_trial
+        || symbols
+            .members(symbols.owner(code.member))
+            .iter()
+            .any(is_test)
     {
         return Reach::Test;
     }
@@ -79,15 +81,16 @@ fn reach_by_calls(program: &CSharpProgram, code: CodeId, ring: &[CodeId], depth:
     reach
 }
 
-/// The code that holds the member's name, where it can be a direct use of that member.
+/// The shipped code that holds the member's name, where it can be a direct use of that member.
 fn mentions(symbols: &Symbols, id: MemberId, is_dispatched: bool) -> impl Iterator<Item = Mention> {
-    let (member, owner, name) = (symbols.member(id), symbols.owner(id), symbols.name(id));
+    let (owner, name) = (symbols.owner(id), symbols.name(id));
     if is_private(symbols, id) {
         return Either::Left(symbols.mentions(owner, name).iter().copied());
     }
-    let is_plain_static = member.is(Modifiers::STATIC) && !member.is(Modifiers::EXTENSION);
-    let beside = (is_dispatched || is_plain_static).then(|| &*symbols.definition(owner).name);
-    Either::Right(symbols.mentions_in_project(id.file, name, beside))
+    let beside =
+        (is_dispatched || is_plain_static(symbols, id)).then(|| &*symbols.definition(owner).name);
+    let mentions = symbols.mentions_in_project(id.file, name, beside);
+    Either::Right(mentions.filter(|it| !symbols.file(it.code.member.file).is_trial))
 }
 
 /// How one piece of code that holds a member's name may reach it.
@@ -107,13 +110,34 @@ fn use_in(program: &CSharpProgram, mention: Mention, callee: CodeId) -> Reach {
     for op in blocks.flat_map(|block| &block.ops) {
         match op {
             Op::Call(_, callee, _) if *callee == handle => return Reach::Open,
-            Op::Outside(_, _, other, _) if other.split(['.', '(']).any(|it| it == name) => {
+            Op::Outside(_, _, other, _)
+                if !is_called_directly(program, callee)
+                    && other.split(['.', '(']).any(|it| it == name) =>
+            {
                 reach = Reach::Indirect;
             }
             _ => {}
         }
     }
     reach
+}
+
+/// Whether each call that binds to it is a call of its unit, so that outside code of that name is another's.
+fn is_called_directly(program: &CSharpProgram, CodeId { member: id, part }: CodeId) -> bool {
+    let symbols = program.symbols();
+    is_plain_static(symbols, id)
+        && !symbols.member(id).is(Modifiers::ASYNC)
+        && !program.binder().is_iterator(id, part)
+        && symbols
+            .members_named(symbols.owner(id), symbols.name(id))
+            .len()
+            == 1
+}
+
+/// A use of such a member names its type, so no receiver of unknown class can hide one.
+fn is_plain_static(symbols: &Symbols, id: MemberId) -> bool {
+    let member = symbols.member(id);
+    member.is(Modifiers::STATIC) && !member.is(Modifiers::EXTENSION)
 }
 
 /// Whether code of another assembly can name it.

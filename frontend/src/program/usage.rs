@@ -162,6 +162,7 @@ pub(super) fn field_hints(binder: Binder<'_>, field: &str) -> Option<FieldHints>
         for attribute in symbols.attributes(id) {
             match (&*attribute.name, &attribute.arguments[..]) {
                 ("Input", _) => hints.is_input = true,
+                ("OnlyFalls", _) => hints.only_falls = true,
                 ("Entry", [low, high]) => hints.entry_range = Some(bound(low)?..=bound(high)?),
                 _ => {}
             }
@@ -187,7 +188,24 @@ pub(super) fn field_hints(binder: Binder<'_>, field: &str) -> Option<FieldHints>
             || mention.is_interlocked
             || (mention.is_written && is_handler(mention.code))
     });
-    let is_never_assigned = member.is_none() && mentions.iter().all(|mention| !mention.is_written);
+    let is_closed = member.is_none_or(|id| {
+        let declaration = symbols.member(id);
+        let has_cell =
+            declaration.kind == MemberKind::Field || declaration.code(Part::Setter).is_none();
+        let is_plain = declaration.is(Modifiers::PRIVATE | Modifiers::PRIVATE_SET)
+            && !declaration.is(Modifiers::STATIC);
+        has_cell && is_plain && symbols.attributes(id).is_empty()
+    });
+    let is_in_constructor = |code: CodeId| {
+        member.is_some()
+            && symbols.member(code.member).kind == MemberKind::Constructor
+            && symbols.owner(code.member) == owner
+    };
+    let is_never_assigned = is_closed
+        && !hints.is_shared
+        && mentions
+            .iter()
+            .all(|mention| !mention.is_written || is_in_constructor(mention.code));
     hints.is_readonly = (is_readonly || is_never_assigned)
         && !(is_in_struct && binder.needs_copy(&symbols.self_type(owner)));
     Some(hints)

@@ -41,12 +41,16 @@ pub fn load(options: &Options) -> Result<Sources, LoadError> {
         left_out,
     } = Workspace::discover(options)?;
     let read = |entry: Entry| match SourceText::read(&entry.path, encoding) {
-        Ok(text) => Ok(File::new(
-            entry.shown,
-            text,
-            &projects[entry.project.index()],
-            entry.projects,
-        )),
+        Ok(text) => {
+            let mut file = File::new(
+                entry.shown,
+                text,
+                &projects[entry.project.index()],
+                entry.projects,
+            );
+            file.is_trial = entry.is_trial;
+            Ok(file)
+        }
         Err(failure) => Err(failure.at(entry.shown)),
     };
     let (files, unread): (Vec<_>, Vec<_>) =

@@ -16,6 +16,8 @@ pub struct File {
     pub path: Name,
     pub is_catalogue: bool,
     pub is_generated: bool,
+    /// Whether it is in a folder of tests or benchmarks.
+    pub is_trial: bool,
     /// Whether its project sets `CheckForOverflowUnderflow`.
     pub is_checked: bool,
     pub(crate) outline: Outline,
@@ -56,6 +58,7 @@ impl File {
         Self {
             is_catalogue: project.id == CATALOGUE,
             is_generated: outline.is_generated || has_generated_name(&path),
+            is_trial: false,
             is_checked: project.is_checked,
             path,
             outline,

@@ -1,6 +1,10 @@
 //! The names to which a type's code gives what it has read, as its tokens show.
 
+use std::cell::LazyCell;
+use std::ops::Range;
+
 use prg_schema::facts::Name;
+use rustc_hash::FxHashSet;
 
 use super::{Symbols, TypeId};
 use crate::catalogue::conventions::gives_input;
@@ -42,51 +46,63 @@ fn may_read(code: &str) -> bool {
     starts.any(|at| gives_input("", &code[at..])) || code.contains("BitConverter")
 }
 
-fn input_stores(tokens: &Tokens) -> impl Iterator<Item = InputStore> {
+fn input_stores(tokens: &Tokens) -> Vec<InputStore> {
     let is_comparison = |text| matches!(text, "<" | "<=" | ">" | ">=" | "==" | "!=" | "is");
     let is_compared =
-        move |at| is_comparison(tokens.text_before(at)) || is_comparison(tokens.text(at + 1));
-    let mut compared: Vec<&str> = Vec::new();
-    let stores: Vec<usize> = (0..tokens.len())
-        .filter(|&at| starts_store(tokens, at))
-        .collect();
-    if !stores.is_empty() {
-        compared.extend(
-            (0..tokens.len())
-                .filter(|&at| is_compared(at))
-                .map(|at| tokens.name(at)),
-        );
-        compared.sort_unstable();
+        |&at: &usize| is_comparison(tokens.text_before(at)) || is_comparison(tokens.text(at + 1));
+    let compared = LazyCell::new(|| {
+        let places = (0..tokens.len()).filter(is_compared);
+        places.map(|at| tokens.name(at)).collect::<FxHashSet<_>>()
+    });
+    let (mut locals, mut stores) = (FxHashSet::default(), Vec::new());
+    for at in 0..tokens.len() {
+        let Some(value) = stored_value(tokens, at) else {
+            continue;
+        };
+        let name = tokens.name(at);
+        let last = tokens.name(value.end - 1);
+        let is_copy = locals.contains(last) && tokens.kind_before(value.end - 1) != Kind::Dot;
+        if !is_copy && !reads(tokens, value) {
+            continue;
+        }
+        // After a type, the name is a new local's.
+        if tokens.kind_before(at) == Kind::Word {
+            locals.insert(name);
+        } else {
+            stores.push(InputStore {
+                name: name.into(),
+                is_tested: compared.contains(name) || is_copy && compared.contains(last),
+            });
+        }
     }
-    stores.into_iter().map(move |at| InputStore {
-        name: tokens.name(at).into(),
-        is_tested: compared.binary_search(&tokens.name(at)).is_ok(),
-    })
+    stores
 }
 
-/// Whether a name here starts `name = read`, `name[i] = read` or `name.Add(read)`, where nothing
-/// but a cast is done to what was read. After a type, the name is a new local's.
-fn starts_store(tokens: &Tokens, name: usize) -> bool {
-    if tokens.kind(name) != Kind::Word || tokens.kind_before(name) == Kind::Word {
-        return false;
-    }
-    let after = match tokens.kind(name + 1) {
-        Kind::OpenBracket => tokens.after(name + 1),
-        _ => name + 1,
+/// The tokens of the value, if a name here starts `name = value`, `name[i] = value` or
+/// `name.Add(value)`, and the value is a name or a call with no operator but a cast.
+fn stored_value(tokens: &Tokens, name: usize) -> Option<Range<usize>> {
+    let after = match (tokens.kind(name), tokens.kind(name + 1)) {
+        (Kind::Word, Kind::OpenBracket) => tokens.after(name + 1),
+        (Kind::Word, _) => name + 1,
+        _ => return None,
     };
-    let value = match tokens.kind(after) {
+    let start = match tokens.kind(after) {
         Kind::Assign => after + 1,
         Kind::Dot if tokens.text(after + 1) == "Add" => after + 3,
-        _ => return false,
+        _ => return None,
     };
-    let end = tokens.find(value, tokens.len(), |at| {
+    let end = tokens.find(start, tokens.len(), |at| {
         !matches!(tokens.kind(at), Kind::Word | Kind::Dot | Kind::OpenParen)
     });
-    let reads = |at: usize| {
+    let is_whole =
+        tokens.kind(end).closes() || matches!(tokens.kind(end), Kind::Semicolon | Kind::Comma);
+    (is_whole && start < end).then_some(start..end)
+}
+
+fn reads(tokens: &Tokens, value: Range<usize>) -> bool {
+    let is_read = |at: usize| {
         tokens.kind(at + 1) == Kind::OpenParen
             && gives_input(tokens.text(at.wrapping_sub(2)), tokens.text(at))
     };
-    let is_whole =
-        tokens.kind(end).closes() || matches!(tokens.kind(end), Kind::Semicolon | Kind::Comma);
-    is_whole && tokens.find(value, end, reads) < end
+    tokens.find(value.start, value.end, is_read) < value.end
 }

@@ -56,7 +56,9 @@ pub(super) struct Entry {
 }
 
 #[derive(Default)]
-pub(crate) struct Parser(Memo<Box<[u8]>, Result<Box<[Entry]>, SkipReason>>);
+pub(crate) struct Parser(Memo<Box<[u8]>, Parsed>);
+
+type Parsed = Result<Box<[Entry]>, SkipReason>;
 
 impl Shell {
     pub(super) fn around(self) -> (&'static str, &'static str) {

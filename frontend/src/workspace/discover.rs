@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_8};
 use prg_schema::facts::Name;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::membership::{Membership, memberships, wildcard_base};
 use super::msbuild::ProjectFile;
@@ -13,7 +14,7 @@ use super::paths::{folded, has_extension, on_disk, repository_of, shown};
 use super::problems::{Cause, Failure, LeftOut, Problem, ProblemKind};
 use super::project::{LOOSE, Project, ProjectId, ProjectSet};
 use super::walk::{Listing, Walker};
-use super::{LoadError, Options, solution};
+use super::{LoadError, Options, purpose, solution};
 use crate::syntax::Defines;
 
 pub(crate) struct Workspace {
@@ -34,6 +35,8 @@ pub(crate) struct Entry {
     pub project: ProjectId,
     /// The projects that compile it.
     pub projects: ProjectSet,
+    /// Whether it is in a folder of tests or benchmarks.
+    pub is_trial: bool,
 }
 
 struct Finder {
@@ -274,6 +277,19 @@ impl Finder {
             .sort_by(|left, right| left.as_os_str().cmp(right.as_os_str()));
         listing.sources.dedup();
         let memberships = memberships(&listing.sources, &project_files);
+        let is_project = |it: &Path| {
+            ["csproj", "sln", "slnx"]
+                .iter()
+                .any(|end| has_extension(it, end))
+        };
+        let folders = inputs.iter().filter_map(|it| {
+            if is_project(it) {
+                it.parent()
+            } else {
+                Some(it.as_path())
+            }
+        });
+        let folders: FxHashSet<&Path> = folders.collect();
         let mut files = Vec::new();
         for (
             path,
@@ -304,7 +320,10 @@ impl Finder {
             for &index in &compiled_by {
                 projects.add(id(index));
             }
+            let input = path.ancestors().find(|above| folders.contains(above));
+            let below_input = input.and_then(|it| path.strip_prefix(it).ok());
             files.push(Entry {
+                is_trial: below_input.is_some_and(purpose::is_trial),
                 shown: shown(&path, &root),
                 path,
                 project,

@@ -7,6 +7,7 @@ mod msbuild;
 mod paths;
 mod problems;
 mod project;
+mod purpose;
 mod sdk;
 mod solution;
 mod text;

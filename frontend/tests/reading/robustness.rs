@@ -32,7 +32,7 @@ fn exercise(text: &str) {
         symbols.mentions(owner, "f");
         for part in symbols.member(member).parts() {
             if let Ok(body) = symbols.parse(CodeId { member, part }) {
-                symbols.file(member.file).span(body.range(body.root()));
+                symbols.file(member.file).span(body.root().range());
             }
         }
         assert_eq!(

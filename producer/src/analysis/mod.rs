@@ -23,14 +23,16 @@ use crate::search;
 pub const STACK_BYTES: usize = 128 << 20;
 
 /// After so many members the units are freed, so that they never outweigh the source text.
-const MEMBERS_PER_BATCH: usize = 8_000;
+const MEMBERS_PER_BATCH: usize = 6_000;
 
-/// The code in which stalls are reported, beyond what is by default.
+/// What a run covers beyond the default.
 #[derive(Clone, Copy, Default)]
 pub struct Scope {
     pub includes_generated: bool,
     /// Tests, and members that nothing calls.
     pub includes_unused: bool,
+    /// What each callee does to a loop's measure, for `--explain`.
+    pub explains: bool,
 }
 
 /// The verdicts of a run, in the order of paths and then of positions.
@@ -77,7 +79,7 @@ pub fn analyse(
     while let Some(batch) = batches.next() {
         let judge = Judge {
             subject,
-            prover: Prover::new(subject.program()),
+            prover: Prover::new(subject.program(), scope.explains),
             scope,
         };
         // The work for one member stays on one thread, which has its units in cache. A few members

@@ -48,8 +48,8 @@ pub struct Args {
     #[arg(long, help_heading = "Input")]
     pub include_generated: bool,
 
-    /// Report stalls in tests, and in internal members that nothing calls
-    #[arg(long)]
+    /// Report stalls in tests and benchmarks, and in internal members that nothing calls
+    #[arg(long, help_heading = "Input")]
     pub include_unused: bool,
 
     /// Write the bundle to this folder

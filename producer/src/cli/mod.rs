@@ -108,6 +108,7 @@ fn analyse(args: &Args, subject: &mut dyn Subject, members: Vec<usize>) -> &'sta
         let scope = Scope {
             includes_generated: args.include_generated,
             includes_unused: args.include_unused,
+            explains: args.explain.is_some(),
         };
         let analysis = analysis::analyse(subject, &members, scope, || bar.inc(1));
         Box::leak(Box::new(analysis))

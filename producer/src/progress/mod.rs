@@ -6,6 +6,7 @@
 
 mod explain;
 mod flow;
+mod links;
 mod logic;
 mod loops;
 mod machine;
@@ -32,17 +33,23 @@ use memo::Memo;
 /// Shared by all threads. No answer depends on what was asked before.
 pub struct Prover<'p> {
     program: &'p dyn Program,
+    /// Whether verdicts come with their callees' summaries, which cost as much again as a proof.
+    explains: bool,
     shapes: Shapes,
+    /// Whether each field leads only to older objects.
+    links: Memo<bool>,
     callees: Memo<recursion::Callees>,
     /// The verdict of each recursive group, under its names.
     groups: Memo<Result<Vec<Proof>, SkipReason>>,
 }
 
 impl<'p> Prover<'p> {
-    pub fn new(program: &'p dyn Program) -> Self {
+    pub fn new(program: &'p dyn Program, explains: bool) -> Self {
         Self {
             program,
+            explains,
             shapes: Shapes::default(),
+            links: Memo::default(),
             callees: Memo::default(),
             groups: Memo::default(),
         }
@@ -64,6 +71,12 @@ impl<'p> Prover<'p> {
     /// or `None` if it is not recursive. It is among them, and so are dispatch tables on the ring.
     pub fn recursive_group(&self, method: &str) -> Option<Vec<Name>> {
         recursion::group(self, method)
+    }
+
+    fn leads_to_older(&self, field: &Name) -> bool {
+        *self
+            .links
+            .get_or_make(field, || links::leads_to_older(self.program, field))
     }
 
     fn prove_recursion(&self, method: &Name) -> Result<Proof, SkipReason> {

@@ -22,6 +22,7 @@ const GLANCE: Effort = Effort {
     n_steps: 2_000,
     is_careful: false,
     is_counted: false,
+    is_consuming: false,
 };
 const CAREFUL: Effort = Effort {
     n_callees: 4,
@@ -119,7 +120,7 @@ fn attempt<'p>(
     units: &[&'p Unit],
     effort: Effort,
 ) -> Result<Option<Vec<Proof>>, Exhausted> {
-    let mut machine = Machine::new(prover.program, &prover.shapes, effort);
+    let mut machine = Machine::new(prover, effort);
     machine
         .stack
         .extend(units.iter().map(|unit| &*unit.method.name));

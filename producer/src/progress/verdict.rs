@@ -42,6 +42,8 @@ pub enum Assumption {
     NoOtherThread,
     OutsideCodeKeepsToItself,
     FiniteSource,
+    NoRewind,
+    NoReflection,
     SizesFit,
     ObjectsAreDistinct,
     BoundStays,
@@ -80,6 +82,10 @@ impl fmt::Display for Assumption {
                 "code that was not followed leaves alone what it was not handed"
             }
             Self::FiniteSource => "each stream, reader and enumerator is finite",
+            Self::NoRewind => "code that was not followed does not rewind an XML or data reader",
+            Self::NoReflection => {
+                "no reflection or deserializer sets a link that only constructors set"
+            }
             Self::SizesFit => "no length or count is above 2^29, and no stream position above 2^61",
             Self::ObjectsAreDistinct => "objects that are found in different ways are different",
             Self::BoundStays => {

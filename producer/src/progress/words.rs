@@ -1,6 +1,6 @@
 //! Puts a measure in the source's words.
 
-use prg_schema::facts::{BinaryOp, Local};
+use prg_schema::facts::{BinaryOp, Local, Type};
 
 use super::logic::{Atom, Cell, Key, Linear, STATICS, Source};
 use super::machine::{Frame, Machine, State};
@@ -83,7 +83,15 @@ impl Words<'_, '_> {
             Source::Start(cell) | Source::Parameter(cell) | Source::Read(cell, _) => {
                 self.cell(cell)
             }
-            Source::Length(object) => format!("{}.Length", self.atom(object)),
+            Source::Length(object) => match self.machine.terms.type_of(object) {
+                Type::Ref(class)
+                    if !class.ends_with("[]")
+                        && !matches!(&**class, "System.String" | "System.Array") =>
+                {
+                    format!("depth({})", self.atom(object))
+                }
+                _ => format!("{}.Length", self.atom(object)),
+            },
             Source::Wrapped(exact, _) if exact.as_atom().is_some() => self.sum(&exact),
             Source::Wrapped(exact, _) => format!("({})", self.sum(&exact)),
             Source::Operation(op, left, right, _) => {

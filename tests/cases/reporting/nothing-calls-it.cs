@@ -8,6 +8,8 @@ public static class Shop
     public static int Open(string sign) => Helpers.Used(sign) + new Shelf().GetHashCode();
 
     public static object Find() => typeof(Helpers).GetMethod("Reflected");
+
+    public static string Stock(string item) => Environment.ExpandEnvironmentVariables(item);
 }
 
 internal static class Helpers
@@ -24,6 +26,14 @@ internal static class Helpers
     {
         int at = 0;
         while (at < sign.Length) // expect: stall
+            if (sign[at] != ' ') at++;
+        return at;
+    }
+
+    public static int ExpandEnvironmentVariables(string sign)
+    {
+        int at = 0;
+        while (at < sign.Length) // expect: skipped
             if (sign[at] != ' ') at++;
         return at;
     }

@@ -59,6 +59,15 @@ fn generated_files_resolve_calls_and_report_only_on_request() {
 }
 
 #[test]
+fn a_folder_of_tests_reports_on_request_or_when_it_is_named() {
+    let project = Project::new(&[("App.Tests/Worker.cs", STALLS)]);
+    project.prove(&["."]).exits(0);
+    assert_eq!(project.report()["loops"][0]["reason"], "test-code");
+    project.prove(&[".", "--include-unused"]).exits(1);
+    project.prove(&["App.Tests"]).exits(1);
+}
+
+#[test]
 fn one_configuration_is_analysed() {
     let project = Project::new(&[("Worker.cs", &format!("#if A && B\n{STALLS}#endif\n"))]);
     project.prove(&[".", "--define", "A"]).exits(0);

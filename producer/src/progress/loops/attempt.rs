@@ -1,6 +1,7 @@
 //! One attempt at a loop: passes from its head, with more said of that head each time.
 
 use prg_schema::facts::{Effect, IntType, Local, Op, Type};
+use prg_schema::program::POINTER_STORE;
 
 use crate::progress::flow::Cycle;
 use crate::progress::logic::{Atom, Cell, Key, Linear, NULL, Source};
@@ -61,11 +62,17 @@ impl<'a, 'p> Attempt<'a, 'p> {
 
     /// The measures that between them show progress.
     pub fn search(&mut self) -> Result<Option<Vec<Linear>>, Exhausted> {
+        if self.machine.effort.is_consuming && !self.scout() {
+            return Ok(None);
+        }
         if let Some(measures) = self.watch_and_rank()? {
             return Ok(Some(measures));
         }
         // A counter that is tested after its step cannot wrap in the next pass.
         if self.machine.effort.n_callees == 0 && self.counters().iter().any(|it| it.may_wrap) {
+            return self.rank_pairs();
+        }
+        if self.machine.effort.is_consuming {
             return self.rank_pairs();
         }
         if !self.machine.effort.is_careful || !self.is_promising() {
@@ -91,6 +98,17 @@ impl<'a, 'p> Attempt<'a, 'p> {
         self.watch_and_rank()
     }
 
+    /// Runs as much of a pass as it takes to find the source that an exit test reads.
+    fn scout(&mut self) -> bool {
+        self.machine.is_scouting = true;
+        let _ = self.establish();
+        self.machine.is_scouting = false;
+        self.machine
+            .list_watched(&self.induction.scope, &mut self.induction.head);
+        self.machine.vary_sources(&mut self.induction);
+        self.machine.watches_a_source()
+    }
+
     /// A pass shows which cells matter, and the next one can follow those from the head on.
     fn watch_and_rank(&mut self) -> Result<Option<Vec<Linear>>, Exhausted> {
         for round in 1..=MAX_ROUNDS {
@@ -99,9 +117,10 @@ impl<'a, 'p> Attempt<'a, 'p> {
             self.machine
                 .list_watched(&self.induction.scope, &mut self.induction.head);
             let is_last = !self.machine.was_watch_late || round == MAX_ROUNDS;
-            let measures = (is_last || self.machine.effort.is_counted)
-                .then(|| self.rank_passes())
-                .flatten();
+            let measures =
+                (is_last || self.machine.effort.is_counted || self.machine.effort.is_consuming)
+                    .then(|| self.rank_passes())
+                    .flatten();
             if is_last || measures.is_some() {
                 return Ok(measures);
             }
@@ -170,7 +189,8 @@ impl<'a, 'p> Attempt<'a, 'p> {
         let is_other_variable = |&(_, cell): &(Atom, Cell)| matches!(cell.key, Key::Local(it) | Key::Lent(it) | Key::Captured(it) if it != counter.local && frame.wanted.contains(it));
         let mut ops = self.cycle.ops(frame.method());
         let is_unsteady = |op: &Op| match op {
-            Op::Outside(_, Effect::Query, ..) => false,
+            Op::Outside(_, Effect::Query | Effect::Pure | Effect::Unstable, ..) => false,
+            Op::Outside(_, _, name, _) if **name == *POINTER_STORE => false,
             Op::Outside(_, Effect::Anything, ..) => true,
             Op::Outside(result, ..) => result.is_some_and(|it| frame.wanted.contains(it)),
             _ => false,
@@ -301,6 +321,9 @@ impl<'a, 'p> Attempt<'a, 'p> {
     }
 
     fn summaries(&mut self, measures: &[Linear]) -> Vec<Summary> {
+        if !self.machine.prover.explains {
+            return Vec::new();
+        }
         let Induction { scope, head, .. } = &self.induction;
         explain::summaries(&mut self.machine, &self.frame, (scope, head), measures)
     }

@@ -1,10 +1,10 @@
-//! Proves a loop, in up to three attempts of rising cost.
+//! Proves a loop, in up to four attempts of rising cost.
 
 mod attempt;
 mod blame;
 mod stem;
 
-use prg_schema::facts::{Exit, Local, Loop, Method, Op, Relation, Test};
+use prg_schema::facts::{Exit, Local, Loop, Method, Op, Relation, Test, Type};
 use prg_schema::program::Unit;
 use prg_schema::report::SkipReason;
 
@@ -20,6 +20,7 @@ const GLANCE: Effort = Effort {
     n_steps: 200_000,
     is_careful: false,
     is_counted: false,
+    is_consuming: false,
 };
 /// For a loop that has a counter, follows the calls that can reach its bound.
 const COUNTED: Effort = Effort {
@@ -28,6 +29,7 @@ const COUNTED: Effort = Effort {
     n_steps: 6_000,
     is_careful: false,
     is_counted: true,
+    is_consuming: false,
 };
 /// Also finds invariants, and tries pairs of passes.
 const CAREFUL: Effort = Effort {
@@ -36,6 +38,14 @@ const CAREFUL: Effort = Effort {
     n_steps: 2_000,
     is_careful: true,
     is_counted: false,
+    is_consuming: false,
+};
+/// For a loop whose exit tests read a reader that cannot go back.
+const CONSUMING: Effort = Effort {
+    n_callees: 24,
+    n_steps: 8_000,
+    is_consuming: true,
+    ..CAREFUL
 };
 /// A careful attempt gets more steps for a larger loop.
 const STEPS_PER_BLOCK: usize = 60;
@@ -76,6 +86,13 @@ pub fn prove<'p>(prover: &Prover<'p>, unit: &'p Unit, target: &'p Loop) -> Resul
             Err(next) => failure = next,
         }
         counters.append(&mut failure.counters);
+        is_unlikely = true;
+    }
+    if subject.tests_one_way_source(&exits) {
+        match subject.attempt(CONSUMING, &exits) {
+            Ok(proof) => return Ok(proof),
+            Err(next) => failure = next,
+        }
         is_unlikely = true;
     }
     let max_size = if is_unlikely {
@@ -126,7 +143,7 @@ impl<'p> Subject<'_, 'p> {
     }
 
     fn attempt(&self, effort: Effort, wanted: &Slice<'p>) -> Result<Proof, Failure> {
-        let mut machine = Machine::new(self.prover.program, &self.prover.shapes, effort);
+        let mut machine = Machine::new(self.prover, effort);
         machine.stack.push(&self.method().name);
         let frame = Frame {
             watches: effort.n_callees > 0,
@@ -203,6 +220,12 @@ impl<'p> Subject<'_, 'p> {
             tested.contains(local) && !self.shape.keys[local as usize].is_private()
         };
         self.cycle.ops(self.method()).any(is_state) || live.iter().any(is_lent)
+    }
+
+    fn tests_one_way_source(&self, tested: &Slice<'p>) -> bool {
+        (0..).zip(&self.method().locals).any(|(local, ty)| {
+            matches!(ty, Type::Ref(class) if tested.contains(local) && self.prover.program.is_one_way(class))
+        })
     }
 
     /// These locals, and those that the loop computes from them by arithmetic alone.

@@ -14,6 +14,8 @@ const MAX_DEPTH: usize = 12;
 /// The size of a callee that is run in place: if the loop itself calls it, and otherwise.
 const MAX_SIZE: usize = 600;
 const MAX_SIZE_OF_HELPER: usize = 64;
+/// Most of such a callee is never run, since it is cut short.
+const MAX_SIZE_WHILE_CONSUMING: usize = 4_000;
 
 enum Plan<'p> {
     /// With the footprint that stands for its loops, if any does.
@@ -101,6 +103,9 @@ impl<'p> Machine<'_, 'p> {
                     self.forget_all(&mut state, None);
                 }
                 _ => {
+                    if self.effort.is_consuming && !self.is_catalogue(callee) {
+                        self.forget_all_but_sources(&mut state);
+                    }
                     arguments.push(STATICS.into());
                     self.hand(&mut state, &arguments, None);
                     arguments.pop();
@@ -123,6 +128,9 @@ impl<'p> Machine<'_, 'p> {
     ) -> Plan<'p> {
         if self.effort.n_callees == 0 {
             return Plan::PassOver;
+        }
+        if self.effort.is_consuming && !frame.is_contract() && !frame.is_before_loop() {
+            return self.plan_consuming(frame, callee, is_wanted, sites);
         }
         // A contract that is given a number of interest may check it, and so bound it.
         let is_given_wanted = operands.iter().filter_map(local_of).any(|local| {
@@ -193,6 +201,25 @@ impl<'p> Machine<'_, 'p> {
         Plan::Summarise(footprint)
     }
 
+    fn plan_consuming(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        callee: &'p str,
+        is_wanted: bool,
+        sites: &[Site],
+    ) -> Plan<'p> {
+        let is_handed = |machine: &Self, (state, arguments): &Site| {
+            arguments
+                .iter()
+                .any(|it| machine.leads_to_watched(state, it))
+        };
+        let is_of_use = !sites.iter().all(|site| self.has_consumed(&site.0))
+            && (sites.iter().any(|site| is_handed(self, site))
+                || is_wanted && !self.watches_a_source());
+        let unit = is_of_use.then(|| self.runnable(frame, callee)).flatten();
+        unit.map_or(Plan::PassOver, |unit| Plan::Run(unit, None))
+    }
+
     /// Whether a callee that is handed nothing of interest is worth a look.
     fn is_exposed(&self, sites: &[Site]) -> bool {
         self.watched.iter().any(|&cell| {
@@ -211,6 +238,9 @@ impl<'p> Machine<'_, 'p> {
         let unit = self.open(callee)?;
         let shape = self.shapes.of(&unit.method);
         let is_small = match unit.method.origin {
+            Origin::Source if self.effort.is_consuming && !frame.is_before_loop() => {
+                shape.size <= MAX_SIZE_WHILE_CONSUMING
+            }
             Origin::Source if frame.is_before_loop() || self.depth > 0 => {
                 shape.size <= MAX_SIZE_OF_HELPER
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use prg_schema::facts::{Block, BlockId, Exit, Local, Op, Test, Type};
+use prg_schema::facts::{Block, BlockId, Exit, IntType, Local, Op, Operand, Relation, Test, Type};
 
 use super::{Exhausted, Frame, Goal, Machine, State};
 use crate::progress::flow::{Node, test_locals};
@@ -82,8 +82,14 @@ impl<'p> Machine<'_, 'p> {
         flow: &mut Flow,
     ) -> Result<(), Exhausted> {
         let mut states = flow.take(id);
+        if self.effort.is_consuming && self.stack.len() > 1 && !frame.is_wanted {
+            self.cut_short(frame, &mut states, flow);
+        }
         if states.is_empty() {
             return Ok(());
+        }
+        if self.is_scouting && matches!(frame.goal, Goal::Passes(_)) && self.watches_a_source() {
+            return Err(Exhausted);
         }
         let block = &frame.method().blocks[id as usize];
         let mut thrown = Vec::new();
@@ -138,6 +144,9 @@ impl<'p> Machine<'_, 'p> {
                 let states = std::iter::repeat_n(state, ways.len());
                 for ((target, way), mut state) in ways.into_iter().zip(states) {
                     if way.is_none_or(|it| state.known.assume(&mut self.terms, it)) {
+                        if leaves && self.effort.is_counted {
+                            self.keep_off_the_limits(frame, &mut state, test, target == *then);
+                        }
                         self.jump(frame, (id, target), state, flow);
                     }
                 }
@@ -155,6 +164,38 @@ impl<'p> Machine<'_, 'p> {
                 self.throw(frame, id, state, flow);
             }
             Exit::Return(_) | Exit::Throw(_) | Exit::Halt => {}
+        }
+    }
+
+    /// Of two numbers that differ, the lesser can take a step up and the greater one down. That
+    /// outlasts a merge of paths that compared a counter with different bounds.
+    fn keep_off_the_limits(
+        &mut self,
+        frame: &Frame<'_, 'p>,
+        state: &mut State,
+        test: &Test,
+        holds: bool,
+    ) {
+        let (lesser, greater) = match (test.1, holds) {
+            (Relation::Lt, true) => (test.0, test.2),
+            (Relation::Le, false) => (test.2, test.0),
+            _ => return,
+        };
+        for (own, other, sign) in [(lesser, greater, -1), (greater, lesser, 1)] {
+            if let (Operand::Local(_), Operand::Local(other)) = (own, other)
+                && let Type::Int(ty @ (IntType::U31 | IntType::I32 | IntType::U32 | IntType::I64)) =
+                    frame.type_of(other)
+            {
+                let limit = if sign < 0 {
+                    *ty.range().end()
+                } else {
+                    -*ty.range().start()
+                };
+                let value = self.operand(frame, state, &own).times(sign);
+                value
+                    .into_iter()
+                    .for_each(|it| state.known.learn(&self.terms, it.shifted(limit - 1)));
+            }
         }
     }
 

@@ -157,6 +157,15 @@ impl<'p> Machine<'_, 'p> {
         induction
     }
 
+    /// Spares the pass that would show that a source's cells change.
+    pub fn vary_sources(&mut self, induction: &mut Induction) {
+        for cell in self.watched.clone() {
+            if self.only_falls(cell) && induction.kept.contains(&cell) {
+                self.vary(induction, cell, self.terms.cell_type(cell));
+            }
+        }
+    }
+
     /// Runs passes until one bears the claim out, and gives that pass.
     pub fn establish(
         &mut self,

@@ -15,7 +15,11 @@ impl<'p> Machine<'_, 'p> {
             return state.locals.set(cell, value);
         }
         self.log_store(state, cell, &value);
-        let is_hit = |&it: &Cell| it == cell || self.overlaps(state, (cell, ty), it);
+        // On the way to a counter's bound, callees fill caches and arrays are filled.
+        let is_hit = |&it: &Cell| match self.terms.cell_type(it) {
+            Type::Ref(_) | Type::Any if self.effort.is_counted => it == cell && self.depth == 0,
+            _ => it == cell || self.overlaps(state, (cell, ty), it),
+        };
         // To fill a cell that held null, as a lazy getter does, moves no bound.
         self.has_moved_watched |= self.watched.iter().any(is_hit)
             && !state
@@ -100,7 +104,30 @@ impl<'p> Machine<'_, 'p> {
         });
     }
 
-    pub(super) fn forget(
+    /// For a callee that was not even scanned.
+    pub(super) fn forget_all_but_sources(&mut self, state: &mut State) {
+        self.forget(state, None, |machine, _, cell| {
+            let is_source = matches!(machine.terms.type_of(cell.base), Type::Ref(class) if machine.program.is_one_way(class));
+            !is_source && !matches!(cell.key, Key::Lent(_)) && !machine.hints(cell.key).is_readonly
+        });
+    }
+
+    /// Code has run that may have written any cell at all, even one that was only lent.
+    pub(super) fn run_anything(
+        &mut self,
+        state: &mut State,
+        arguments: &[Linear],
+        culprit: Option<&'p str>,
+    ) {
+        arguments.iter().for_each(|it| state.disown(it));
+        self.forget_all(state, culprit);
+        self.hand(state, arguments, culprit);
+        self.forget(state, culprit, |_, _, cell| {
+            matches!(cell.key, Key::Lent(_))
+        });
+    }
+
+    fn forget(
         &mut self,
         state: &mut State,
         culprit: Option<&'p str>,
@@ -108,12 +135,22 @@ impl<'p> Machine<'_, 'p> {
     ) {
         let mut heap = std::mem::take(&mut state.heap);
         let mut has_lost_watched = false;
-        heap.0.retain(|&(cell, _)| {
+        let mut drifting = SmallVec::<[_; 2]>::new();
+        heap.0.retain(|&(cell, old)| {
             let is_lost = is_lost(self, state, cell);
-            has_lost_watched |= is_lost && self.watched.contains(&cell);
+            if is_lost && self.watched.contains(&cell) {
+                if self.only_falls(cell) {
+                    drifting.push((cell, old));
+                } else {
+                    has_lost_watched = true;
+                }
+            }
             !is_lost
         });
         state.heap = heap;
+        for (cell, old) in drifting {
+            self.drift(state, cell, old);
+        }
         state.epoch = self.terms.new_epoch();
         if has_lost_watched {
             self.blame(state, culprit);

@@ -8,6 +8,7 @@ mod control;
 mod cycles;
 mod memory;
 mod merge;
+mod one_way;
 mod operations;
 mod scope;
 mod state;
@@ -26,9 +27,9 @@ pub use cycles::Induction;
 pub use scope::Scope;
 pub use state::State;
 
-use super::Assumption;
 use super::flow::{Shape, Shapes, Slice};
 use super::logic::{ANY, Atom, Cell, Key, Linear, STATICS, Source, Terms};
+use super::{Assumption, Prover};
 use summaries::{Footprint, Footprints};
 use trends::StoreLog;
 
@@ -53,6 +54,9 @@ pub struct Effort {
     /// Whether a local is known to count the passes without wrapping. Such a loop ends whatever the
     /// heap holds, and what is left to show is only that its bound does not run away.
     pub is_counted: bool,
+    /// Whether the exit tests read a source that nothing rewinds. Calls are then followed only
+    /// until they have consumed some of it.
+    pub is_consuming: bool,
 }
 
 /// The attempt has used up its steps, or has nothing left to hope for.
@@ -60,6 +64,7 @@ pub struct Exhausted;
 
 pub struct Machine<'a, 'p> {
     program: &'p dyn Program,
+    pub prover: &'a Prover<'p>,
     shapes: &'a Shapes,
     pub terms: Terms<'p>,
     pub effort: Effort,
@@ -87,6 +92,8 @@ pub struct Machine<'a, 'p> {
     /// every watched number.
     pub needs_heap: bool,
     is_hopeless: bool,
+    /// Whether the pass is to stop once it watches a cell that moves one way.
+    pub is_scouting: bool,
     /// Whether any frame so far may have given its locals to a delegate.
     has_closures: bool,
     /// Whether a cell came to be watched only after some write or call of the pass.
@@ -173,10 +180,11 @@ impl<'a, 'p> Frame<'a, 'p> {
 }
 
 impl<'a, 'p> Machine<'a, 'p> {
-    pub fn new(program: &'p dyn Program, shapes: &'a Shapes, effort: Effort) -> Self {
+    pub fn new(prover: &'a Prover<'p>, effort: Effort) -> Self {
         Self {
-            program,
-            shapes,
+            program: prover.program,
+            prover,
+            shapes: &prover.shapes,
             terms: Terms::new(),
             effort,
             n_steps: 0,
@@ -193,6 +201,7 @@ impl<'a, 'p> Machine<'a, 'p> {
             has_moved_watched: false,
             needs_heap: false,
             is_hopeless: false,
+            is_scouting: false,
             has_closures: false,
             was_watch_late: false,
             field_hints: RefCell::default(),
@@ -265,12 +274,18 @@ impl<'a, 'p> Machine<'a, 'p> {
         self.assumptions.borrow_mut().insert(assumption);
     }
 
+    pub fn spent(&self) -> usize {
+        self.n_steps + self.terms.effort.get() / SEARCH_STEPS_PER_STEP
+    }
+
     fn spend(&mut self, n_steps: usize) -> Result<(), Exhausted> {
         self.n_steps += n_steps;
-        let spent = self.n_steps + self.terms.effort.get() / SEARCH_STEPS_PER_STEP;
+        let spent = self.spent();
         // Few proofs get past outside code that has reached a watched cell.
-        let is_blocked =
-            self.culprit.is_some() && self.effort.is_careful && spent > STEPS_WHEN_BLOCKED;
+        let is_blocked = self.culprit.is_some()
+            && self.effort.is_careful
+            && !self.effort.is_consuming
+            && spent > STEPS_WHEN_BLOCKED;
         let is_over = spent > self.effort.n_steps && spent > self.effort.n_steps * self.patience();
         if is_over || is_blocked || self.is_hopeless {
             Err(Exhausted)
@@ -281,7 +296,11 @@ impl<'a, 'p> Machine<'a, 'p> {
 
     /// An attempt that sees a watched cell move, and no outside code reach one, gets more steps.
     fn patience(&self) -> usize {
-        match self.effort.explores() && self.has_moved_watched && self.culprit.is_none() {
+        match self.effort.explores()
+            && !self.effort.is_consuming
+            && self.has_moved_watched
+            && self.culprit.is_none()
+        {
             true if self.is_narrow() => NARROW_PATIENCE,
             true => PATIENCE,
             false => 1,
@@ -303,6 +322,7 @@ impl<'a, 'p> Machine<'a, 'p> {
     /// far down, but it leads nowhere else, so following it seldom ends in outside code.
     fn is_narrow(&self) -> bool {
         self.effort.explores()
+            && !self.effort.is_consuming
             && !self.watched.is_empty()
             && self.watched.iter().all(|it| self.terms.is_contract(it.key))
     }

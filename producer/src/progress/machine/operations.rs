@@ -1,7 +1,7 @@
 //! The meaning of each operation but a call.
 
-use prg_schema::facts::{BinaryOp, Effect, IntType, Local, Op, Operand, Place, Test, Type};
-use prg_schema::program::MAKE_DELEGATE;
+use prg_schema::facts::{BinaryOp, Effect, IntType, Local, Name, Op, Operand, Place, Test, Type};
+use prg_schema::program::{MAKE_DELEGATE, POINTER_STORE};
 
 use super::{Frame, Machine, State};
 use crate::progress::Assumption;
@@ -331,9 +331,40 @@ impl<'p> Machine<'_, 'p> {
             Place::Length(object) => self
                 .object(frame, state, *object)
                 .map(|it| self.terms.length(it)),
-            _ => self
-                .cell_of(frame, state, place)
-                .map(|it| self.read(frame, state, it, result)),
+            _ => {
+                let cell = self.cell_of(frame, state, place)?;
+                let value = self.read(frame, state, cell, result);
+                if let Place::Field(_, field) = place
+                    && frame.wanted.contains(result)
+                    && self.effort.explores()
+                    && !frame.is_contract()
+                {
+                    self.note_link(state, (cell.base, field), &value, frame.type_of(result));
+                }
+                Some(value)
+            }
+        }
+    }
+
+    /// Where a field leads only to older objects, each object's length stands for its place in
+    /// the order in which they were made. Only arrays and strings have a length of their own.
+    fn note_link(
+        &mut self,
+        state: &mut State,
+        (holder, field): (Atom, &Name),
+        value: &Linear,
+        ty: &Type,
+    ) {
+        let (Some(target), Type::Ref(class)) = (value.as_atom(), ty) else {
+            return;
+        };
+        let is_sized = |name: &str| name.ends_with("[]") || name.starts_with("System.");
+        if !is_sized(class) && self.prover.leads_to_older(field) {
+            self.assume_that(Assumption::NoReflection);
+            let [above, below] = [holder, target].map(|it| self.terms.length(it));
+            for fact in [Some(above), above.minus(&below)].into_iter().flatten() {
+                state.known.learn(&self.terms, fact.shifted(-1));
+            }
         }
     }
 
@@ -406,20 +437,19 @@ impl<'p> Machine<'_, 'p> {
                 return Some(self.read(frame, state, cell, result?));
             }
             Effect::Choice | Effect::Unstable => return None,
-            Effect::Pure if name == MAKE_DELEGATE => {
+            Effect::Pure
+                if name == MAKE_DELEGATE && !(self.effort.is_counted && self.depth > 0) =>
+            {
                 return Some(self.terms.fresh(Source::Delegate, &ANY).into());
             }
             Effect::Pure => arguments.iter().for_each(|it| state.disown(it)),
             Effect::Wait => self.hand(state, &[], None),
             Effect::Call | Effect::Input => self.hand(state, &arguments, Some(name)),
-            Effect::Anything => {
-                arguments.iter().for_each(|it| state.disown(it));
-                self.forget_all(state, Some(name));
-                self.hand(state, &arguments, Some(name));
-                self.forget(state, Some(name), |_, _, cell| {
-                    matches!(cell.key, Key::Lent(_))
-                });
+            Effect::Anything if self.effort.is_counted && name == POINTER_STORE => {
+                self.assume_that(Assumption::BoundStays);
+                self.run_anything(state, &arguments, None);
             }
+            Effect::Anything => self.run_anything(state, &arguments, Some(name)),
         }
         self.answer(frame, state, result, &arguments)
     }

@@ -158,7 +158,17 @@ impl<'p> Machine<'_, 'p> {
             .collect();
         self.hand(state, arguments, None);
         self.forget_all(state, None);
-        self.has_moved_watched |= !footprint.is_empty();
+        let is_number = |key: Key| {
+            key == Key::Target
+                || self.watched.iter().any(|&it| {
+                    it.key.kind() == key && matches!(self.terms.cell_type(it), Type::Int(_))
+                })
+        };
+        self.has_moved_watched |= footprint.is_opaque()
+            || footprint
+                .writes
+                .iter()
+                .any(|write| !self.effort.is_counted || is_number(write.0));
         if footprint.is_opaque() {
             return self.blame(state, footprint.opaque);
         }

@@ -12,6 +12,7 @@ const TREND_EFFORT: Effort = Effort {
     n_steps: 1_000,
     is_careful: false,
     is_counted: false,
+    is_consuming: false,
 };
 
 /// The way that some writes move the cells that they write.
@@ -62,7 +63,7 @@ impl<'p> Machine<'_, 'p> {
     /// With `is_guarded`, stores on the way to a throw count too.
     pub(super) fn trend(&mut self, key: Key, writer: &'p str, is_guarded: bool) -> Option<Trend> {
         let unit = self.open(writer)?;
-        let mut machine = Machine::new(self.program, self.shapes, TREND_EFFORT);
+        let mut machine = Machine::new(self.prover, TREND_EFFORT);
         let key = match (key, self.terms.name(key)) {
             (Key::Field(_), Some(name)) => machine.terms.field(name, false),
             (Key::Target, _) => key,

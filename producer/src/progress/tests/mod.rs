@@ -13,7 +13,7 @@ use super::{Assumption, Obstacle, Proof, Prover};
 /// The verdict of each loop and recursive method, with its line.
 fn verdicts(text: &str) -> Vec<(usize, Result<Proof, Obstacle>)> {
     let program = CSharpProgram::new(Sources::from_texts(&[("Fixture.cs", text)]));
-    let prover = Prover::new(&program);
+    let prover = Prover::new(&program, true);
     let mut verdicts = Vec::new();
     for sites in &program.sources.sites {
         let (file, code) = (
@@ -93,6 +93,11 @@ fn recursion() {
 }
 
 #[test]
+fn sources() {
+    check(include_str!("sources.cs"));
+}
+
+#[test]
 fn sixty_tests_in_a_row_stay_within_the_budget() {
     let tests: String = (0..60)
         .map(|it| format!("if (a[i] == {it}) sum += {it}; else flags ^= {it};"))
@@ -161,7 +166,7 @@ fn an_obstacle_has_its_reason() {
             SkipReason::Waiting,
         ),
         (
-            "C next; void M(C c) { while (c != null) c = c.next; }",
+            "public C next; void M(C c) { while (c != null) c = c.next; }",
             SkipReason::NoMeasure,
         ),
     ];

@@ -237,6 +237,7 @@ impl<'p> Machine<'p> {
             Source::Table if is_element => Source::Table,
             Source::Table => Source::State,
             _ if !is_element || !matches!(int_type, IntType::U8 | IntType::U16) => source,
+            Source::State if members.is_some() => source,
             Source::State => Source::Buffer,
             _ => Source::Input,
         };

@@ -209,7 +209,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Whether this is the answer of a query with no arguments.
-    pub(super) fn is_constant(&self, value: Value) -> bool {
+    pub fn is_constant(&self, value: Value) -> bool {
         let mut queries = self.path.queries.iter();
         queries.any(|query| query.arguments.is_empty() && self.resolve(query.value) == value)
     }

@@ -7,7 +7,7 @@
 use prg_schema::facts::BinaryOp;
 
 use crate::search::machine::{
-    Arrival, CONSTANT, Chosen, Def, DefId, Event, Machine, Source, Value,
+    Arrival, CONSTANT, Chosen, Def, DefId, Event, Kind, Machine, Source, Value,
 };
 use crate::search::recurrence::{Change, Comparison};
 use crate::search::slice::Slice;
@@ -113,9 +113,25 @@ fn has_a_source(machine: &Machine<'_>, start: Arrival, change: Change, differenc
         .iter()
         .map(|&variable| machine.path.variables[variable as usize].source);
     machine.draws_on(difference, Source::Input)
+        || machine.draws_on(difference, Source::Buffer) && !writes_a_buffer(machine, start)
         || machine.cycle.is_some()
             && sources.all(|source| matches!(source, Source::Argument | Source::State))
             && rounds_its_old_value(machine, start, change)
+}
+
+/// A buffer that the cycle writes is a structure of the program's own, and no longer data that it read.
+fn writes_a_buffer(machine: &Machine<'_>, start: Arrival) -> bool {
+    let mut events = machine.path.events[start.n_events..].iter();
+    let is_kept = |object| {
+        matches!(
+            machine.object(object).kind,
+            Kind::Witness {
+                source: Source::State,
+                ..
+            }
+        )
+    };
+    events.any(|event| matches!(*event, Event::Stored { object, index, .. } if index != CONSTANT && is_kept(object)))
 }
 
 /// Whether the new value comes from dividing something that the old one went into, as a midpoint does.

@@ -27,7 +27,7 @@ pub fn may_break_one(machine: &Machine<'_>, slice: &Slice) -> bool {
                 tested,
                 frame,
                 ..
-            } => Some((*condition, tested[0], *frame != slice.start.frame)),
+            } => Some((*condition, *tested, *frame != slice.start.frame)),
             _ => None,
         });
     let max_state = match machine.cycle {
@@ -44,7 +44,10 @@ pub fn may_break_one(machine: &Machine<'_>, slice: &Slice) -> bool {
         || tested.any(|chosen| is_a_mode(machine, chosen))
         || branches
             .clone()
-            .any(|(_, tested, is_in_callee)| is_an_odd_null(machine, tested, is_in_callee))
+            .any(|(_, tested, is_in_callee)| is_an_odd_null(machine, tested[0], is_in_callee))
+        || branches
+            .clone()
+            .any(|(_, tested, _)| is_an_outside_mode(machine, tested))
         || branches
             .filter_map(|(condition, ..)| condition)
             .any(|condition| {
@@ -59,6 +62,15 @@ fn is_a_mode(machine: &Machine<'_>, chosen: Chosen) -> bool {
     let is_wide = machine.solver.terms.range(chosen.term).high > u8::MAX.into();
     chosen.is_enum
         || is_wide && bounds.low == bounds.high && matches!(chosen.home, Some(Key::Field(_)))
+}
+
+/// The same, where the field's enum is outside code.
+fn is_an_outside_mode(machine: &Machine<'_>, [left, right]: [DefId; 2]) -> bool {
+    let open = machine
+        .open_behind(left)
+        .map(|id| &machine.path.opens[id as usize]);
+    open.is_some_and(|open| open.source == Source::State)
+        && machine.is_constant(machine.datum(right).value)
 }
 
 /// A cursor that is past its end, or one field that is equal in two objects.
@@ -119,8 +131,12 @@ fn is_an_odd_value(machine: &Machine<'_>, def: DefId) -> bool {
         Value::Int(term) => computes_with_state(machine, term) || is_rounded_away(machine, term),
         Value::Null => is_an_odd_null(machine, def, false),
         // A field of type `object` holds none of the things that the code tests it for.
-        Value::Ref(object) => matches!(&machine.object(object).kind,
-            Kind::Witness { required, excluded, source: Source::State } if required.is_empty() && !excluded.is_empty()),
+        Value::Ref(object) => {
+            matches!(&machine.object(object).kind,
+            Kind::Witness { required, excluded, source: Source::State } if required.is_empty() && !excluded.is_empty())
+ // Which class a static field holds is the program's choice, not the witness's.
+ || matches!(&machine.object(object).kind, Kind::Witness { required, source: Source::Table, .. } if required.len() > 1)
+        }
         _ => false,
     }
 }
