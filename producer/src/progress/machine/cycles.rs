@@ -197,6 +197,9 @@ impl<'p> Machine<'_, 'p> {
     ) -> Result<Flow, Exhausted> {
         self.heads.push(start.clone());
         let pass = self.run_from(frame, &cycle.body, cycle.head, vec![start]);
+        if let (Ok(pass), true) = (&pass, self.effort.is_consuming && self.heads.len() == 1) {
+            self.doubt_unless_consumed(pass.waiting.get(&cycle.head).map_or(&[], Vec::as_slice));
+        }
         self.heads.pop();
         let mut pass = pass?;
         if let Some(ends) = pass.waiting.get_mut(&cycle.head) {

@@ -36,10 +36,11 @@ use trends::StoreLog;
 /// This many steps of the bounds search count as one operation.
 const SEARCH_STEPS_PER_STEP: usize = 3;
 const STEPS_WHEN_BLOCKED: usize = 400;
+const STEPS_IN_DOUBT: usize = 2_000;
 const MAX_WATCHED: usize = 12;
 const NARROW_CALLEES: usize = 12;
-const PATIENCE: usize = 3;
-const NARROW_PATIENCE: usize = 7;
+const PATIENCE: usize = 2;
+const NARROW_PATIENCE: usize = 4;
 
 /// How hard one attempt at a proof tries.
 #[derive(Clone, Copy)]
@@ -274,18 +275,16 @@ impl<'a, 'p> Machine<'a, 'p> {
         self.assumptions.borrow_mut().insert(assumption);
     }
 
-    pub fn spent(&self) -> usize {
-        self.n_steps + self.terms.effort.get() / SEARCH_STEPS_PER_STEP
-    }
-
     fn spend(&mut self, n_steps: usize) -> Result<(), Exhausted> {
         self.n_steps += n_steps;
-        let spent = self.spent();
+        let spent = self.n_steps + self.terms.effort.get() / SEARCH_STEPS_PER_STEP;
         // Few proofs get past outside code that has reached a watched cell.
-        let is_blocked = self.culprit.is_some()
-            && self.effort.is_careful
-            && !self.effort.is_consuming
-            && spent > STEPS_WHEN_BLOCKED;
+        let when_blocked = if self.effort.is_consuming {
+            STEPS_IN_DOUBT
+        } else {
+            STEPS_WHEN_BLOCKED
+        };
+        let is_blocked = self.culprit.is_some() && self.effort.is_careful && spent > when_blocked;
         let is_over = spent > self.effort.n_steps && spent > self.effort.n_steps * self.patience();
         if is_over || is_blocked || self.is_hopeless {
             Err(Exhausted)

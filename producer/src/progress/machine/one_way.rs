@@ -4,7 +4,7 @@
 
 use super::control::{Flow, RETURN, THROW};
 use super::trends::Trend;
-use super::{Frame, Machine, State};
+use super::{Frame, Machine, STEPS_IN_DOUBT, State};
 use crate::progress::Assumption;
 use crate::progress::logic::{Cell, Linear};
 
@@ -39,6 +39,13 @@ impl<'p> Machine<'_, 'p> {
             let value = state.get(cell).filter(|_| self.only_falls(cell));
             value.is_some_and(|value| self.has_fallen(state, cell, value) == Some(true))
         })
+    }
+
+    /// Few loops are proved after a pass that may have consumed nothing, and those few quickly.
+    pub(super) fn doubt_unless_consumed(&mut self, ends: &[State]) {
+        if !ends.iter().all(|end| self.has_consumed(end)) {
+            self.effort.n_steps = STEPS_IN_DOUBT;
+        }
     }
 
     /// Ends a callee in those states that have consumed, as if the rest of it could do anything.
