@@ -20,24 +20,12 @@ namespace System.Xml
         [Entry(1, 1)] XmlNodeType kind;
         [NonNegative] int depth;
         bool isEmpty;
-        [Entry(0, 0)] bool isOnAttribute;
         [NonNegative] int attributesLeft;
         // These describe each node, by the count that is left when it is the current one.
         [Input] object kinds, empties, attributeCounts;
 
         public bool EOF => left == 0;
-
-        public XmlNodeType NodeType
-        {
-            get
-            {
-                if (left == 0) return XmlNodeType.None;
-                if (isOnAttribute) return XmlNodeType.Attribute;
-                Intrinsic.Assume(kind != XmlNodeType.Attribute);
-                return kind;
-            }
-        }
-
+        public XmlNodeType NodeType => left > 0 ? kind : XmlNodeType.None;
         // No witness tests the depth at the end: a loop mostly waits for a depth that it would have met.
         public int Depth { get { Intrinsic.Expect(left > 0); return left > 0 ? depth : 0; } }
         public bool IsEmptyElement => NodeType == XmlNodeType.Element && isEmpty;
@@ -72,7 +60,6 @@ namespace System.Xml
             else Intrinsic.Expect(next == XmlNodeType.Comment);
             left--;
             kind = next;
-            isOnAttribute = false;
             depth = open;
             attributesLeft = Intrinsic.Get<int>(attributeCounts, left);
             return true;
@@ -97,9 +84,8 @@ namespace System.Xml
 
         public XmlNodeType MoveToContent()
         {
-            if (left > 0 && !IsOnContent && Read()) PassMarkup();
-            // Only if it must: a store makes each question to the reader a new one.
-            if (isOnAttribute) isOnAttribute = false;
+            if (kind == XmlNodeType.Attribute) Visit(XmlNodeType.Element, Intrinsic.Unknown<int>());
+            else if (left > 0 && !IsOnContent && Read()) PassMarkup();
             return NodeType;
         }
 
@@ -186,8 +172,7 @@ namespace System.Xml
             Intrinsic.Assume(0 <= after);
             Intrinsic.Assume(after <= before);
             left = after;
-            VisitAttribute(Intrinsic.Unknown<int>(), false);
-            kind = Intrinsic.Unknown<XmlNodeType>();
+            Visit(Intrinsic.Unknown<XmlNodeType>(), Intrinsic.Unknown<int>());
             isEmpty = Intrinsic.Unknown<bool>();
             return after < before && Intrinsic.Unknown<bool>();
         }
@@ -206,7 +191,7 @@ namespace System.Xml
             kind == XmlNodeType.Text || kind == XmlNodeType.CDATA
             || kind == XmlNodeType.Whitespace || kind == XmlNodeType.SignificantWhitespace;
 
-        public string ReadInnerXml() { if (!isOnAttribute) Skip(); return Content(); }
+        public string ReadInnerXml() { if (kind != XmlNodeType.Attribute) Skip(); return Content(); }
         public string ReadOuterXml() => ReadInnerXml();
 
         void PassText(bool refusesComments)
@@ -222,22 +207,22 @@ namespace System.Xml
         }
 
         // A witness has no attributes. A proof knows only that visiting them consumes no node.
-        bool VisitAttribute(int unvisited, bool staysThere = true)
+        bool Visit(XmlNodeType next, int unvisited)
         {
             Intrinsic.Expect(false);
-            isOnAttribute = staysThere;
+            kind = next;
             depth = Intrinsic.Unknown<int>();
             attributesLeft = unvisited;
             return true;
         }
 
         public bool MoveToNextAttribute() =>
-            left > 0 && attributesLeft > 0 && VisitAttribute(attributesLeft - 1);
-        public bool MoveToFirstAttribute() => HasAttributes && VisitAttribute(Intrinsic.Unknown<int>());
+            left > 0 && attributesLeft > 0 && Visit(XmlNodeType.Attribute, attributesLeft - 1);
+        public bool MoveToFirstAttribute() => HasAttributes && Visit(XmlNodeType.Attribute, Intrinsic.Unknown<int>());
         public bool MoveToAttribute(string name, string namespaceURI = null) =>
             Intrinsic.Unknown<bool>() && MoveToFirstAttribute();
         public bool MoveToElement() =>
-            isOnAttribute && VisitAttribute(Intrinsic.Unknown<int>(), false);
+            kind == XmlNodeType.Attribute && Visit(Intrinsic.Unknown<XmlNodeType>(), Intrinsic.Unknown<int>());
 
         public async Task<bool> ReadAsync() => Read();
     }

@@ -91,6 +91,7 @@ pub fn prove<'p>(prover: &Prover<'p>, unit: &'p Unit, target: &'p Loop) -> Resul
     if subject.tests_one_way_source(&exits) {
         match subject.attempt(CONSUMING, &exits) {
             Ok(proof) => return Ok(proof),
+            Err(next) if next.is_exhausted => return Err(next.obstacle),
             Err(next) => failure = next,
         }
         is_unlikely = true;
@@ -135,6 +136,7 @@ struct Subject<'a, 'p> {
 struct Failure {
     obstacle: Obstacle,
     counters: Vec<Counter>,
+    is_exhausted: bool,
 }
 
 impl<'p> Subject<'_, 'p> {
@@ -186,6 +188,7 @@ impl<'p> Subject<'_, 'p> {
                 summaries,
             },
             counters,
+            is_exhausted: outcome.is_err(),
         })
     }
 

@@ -17,6 +17,10 @@ impl<'p> Machine<'_, 'p> {
     pub(super) fn drift(&mut self, state: &mut State, cell: Cell, old: Linear) {
         self.assume_that(Assumption::NoRewind);
         let had_fallen = self.has_fallen(state, cell, old);
+        // Few loops are proved that lose sight of their source before they have read from it.
+        if had_fallen != Some(true) && self.effort.is_consuming && !self.heads.is_empty() {
+            self.effort.n_steps = STEPS_IN_DOUBT;
+        }
         self.restore(state, cell, old, Trend::Down);
         // A long chain of such steps would be too long for the bounds search.
         if let (Some(had_fallen), Some(new)) = (had_fallen, state.get(cell))
