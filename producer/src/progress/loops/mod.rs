@@ -47,6 +47,8 @@ const CONSUMING: Effort = Effort {
     is_consuming: true,
     ..CAREFUL
 };
+/// Where each use fetches the reader from a field or getter, a long pass is hardly ever proved.
+const STEPS_FOR_A_FETCHED_READER: usize = 2_000;
 /// A careful attempt gets more steps for a larger loop.
 const STEPS_PER_BLOCK: usize = 60;
 const MAX_CAREFUL_STEPS: usize = 4_000;
@@ -88,8 +90,8 @@ pub fn prove<'p>(prover: &Prover<'p>, unit: &'p Unit, target: &'p Loop) -> Resul
         counters.append(&mut failure.counters);
         is_unlikely = true;
     }
-    if subject.tests_one_way_source(&exits) {
-        match subject.attempt(CONSUMING, &exits) {
+    if let Some(effort) = subject.consuming_effort(&exits) {
+        match subject.attempt(effort, &exits) {
             Ok(proof) => return Ok(proof),
             Err(next) if next.is_exhausted => return Err(next.obstacle),
             Err(next) => failure = next,
@@ -225,9 +227,21 @@ impl<'p> Subject<'_, 'p> {
         self.cycle.ops(self.method()).any(is_state) || live.iter().any(is_lent)
     }
 
-    fn tests_one_way_source(&self, tested: &Slice<'p>) -> bool {
-        (0..).zip(&self.method().locals).any(|(local, ty)| {
-            matches!(ty, Type::Ref(class) if tested.contains(local) && self.prover.program.is_one_way(class))
+    /// The effort for a loop whose exit tests read a reader that cannot go back.
+    fn consuming_effort(&self, tested: &Slice<'p>) -> Option<Effort> {
+        let is_one_way =
+            |ty: &Type| matches!(ty, Type::Ref(class) if self.prover.program.is_one_way(class));
+        let mut locals = (0..).zip(&self.method().locals);
+        let (reader, _) = locals.find(|&(local, ty)| tested.contains(local) && is_one_way(ty))?;
+        let is_held = self.shape.live[self.target.head as usize].contains(&reader);
+        let n_steps = if is_held {
+            CONSUMING.n_steps
+        } else {
+            STEPS_FOR_A_FETCHED_READER
+        };
+        Some(Effort {
+            n_steps,
+            ..CONSUMING
         })
     }
 
