@@ -347,11 +347,45 @@ namespace System.Xml.XPath
         [Pure] public extern XPathNavigator Clone();
         [Query] public extern string GetAttribute(string localName, string namespaceURI);
 
-        public bool MoveToParent() { int left = Leave(toRoot); if (left < 0) return false; toRoot = left; return true; }
-        public bool MoveToPrevious() { int left = Leave(toFirst); if (left < 0) return false; toFirst = left; return true; }
-        public bool MoveToNext(object kind = null, string namespaceURI = null) { int left = Leave(toLast); if (left < 0) return false; toLast = left; return true; }
-        public bool MoveToNextAttribute() { int left = Leave(attributesLeft); if (left < 0) return false; attributesLeft = left; return true; }
-        public bool MoveToNextNamespace(object scope = null) { int left = Leave(namespacesLeft); if (left < 0) return false; namespacesLeft = left; return true; }
+        public bool MoveToParent()
+        {
+            int left = Leave(toRoot);
+            if (left < 0) return false;
+            toRoot = left;
+            return true;
+        }
+
+        public bool MoveToPrevious()
+        {
+            int left = Leave(toFirst);
+            if (left < 0) return false;
+            toFirst = left;
+            return true;
+        }
+
+        public bool MoveToNext(object kind = null, string namespaceURI = null)
+        {
+            int left = Leave(toLast);
+            if (left < 0) return false;
+            toLast = left;
+            return true;
+        }
+
+        public bool MoveToNextAttribute()
+        {
+            int left = Leave(attributesLeft);
+            if (left < 0) return false;
+            attributesLeft = left;
+            return true;
+        }
+
+        public bool MoveToNextNamespace(object scope = null)
+        {
+            int left = Leave(namespacesLeft);
+            if (left < 0) return false;
+            namespacesLeft = left;
+            return true;
+        }
 
         // Gives a shorter distance and forgets the others, or gives -1 and stays.
         int Leave(int distance)

@@ -23,7 +23,7 @@ use crate::search;
 pub const STACK_BYTES: usize = 128 << 20;
 
 /// After so many members the units are freed, so that they never outweigh the source text.
-const MEMBERS_PER_BATCH: usize = 6_000;
+const MEMBERS_PER_BATCH: usize = 4_000;
 
 /// What a run covers beyond the default.
 #[derive(Clone, Copy, Default)]

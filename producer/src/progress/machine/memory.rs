@@ -107,7 +107,8 @@ impl<'p> Machine<'_, 'p> {
     /// For a callee that was not even scanned.
     pub(super) fn forget_all_but_sources(&mut self, state: &mut State) {
         self.forget(state, None, |machine, _, cell| {
-            let is_source = matches!(machine.terms.type_of(cell.base), Type::Ref(class) if machine.program.is_one_way(class));
+            let holder = machine.terms.type_of(cell.base);
+            let is_source = matches!(holder, Type::Ref(class) if machine.program.is_one_way(class));
             !is_source && !matches!(cell.key, Key::Lent(_)) && !machine.hints(cell.key).is_readonly
         });
     }

@@ -64,6 +64,7 @@ impl<'p> Machine<'_, 'p> {
                 states.push(state);
                 continue;
             }
+            self.assume_that(Assumption::CallsReturn);
             state.owned.clear();
             self.run_anything(&mut state, &[], None);
             if frame.is_guarded {

@@ -130,13 +130,20 @@ fn is_an_odd_value(machine: &Machine<'_>, def: DefId) -> bool {
     match machine.datum(def).value {
         Value::Int(term) => computes_with_state(machine, term) || is_rounded_away(machine, term),
         Value::Null => is_an_odd_null(machine, def, false),
-        // A field of type `object` holds none of the things that the code tests it for.
-        Value::Ref(object) => {
-            matches!(&machine.object(object).kind,
-            Kind::Witness { required, excluded, source: Source::State } if required.is_empty() && !excluded.is_empty())
- // Which class a static field holds is the program's choice, not the witness's.
- || matches!(&machine.object(object).kind, Kind::Witness { required, source: Source::Table, .. } if required.len() > 1)
-        }
+        Value::Ref(object) => match &machine.object(object).kind {
+            Kind::Witness {
+                required,
+                excluded,
+                source,
+            } => match source {
+                // A field of type `object` holds none of the things that the code tests it for.
+                Source::State => required.is_empty() && !excluded.is_empty(),
+                // Which class a static field holds is the program's choice, not the witness's.
+                Source::Table => required.len() > 1,
+                _ => false,
+            },
+            _ => false,
+        },
         _ => false,
     }
 }
