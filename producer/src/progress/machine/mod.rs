@@ -36,7 +36,6 @@ use trends::StoreLog;
 /// This many steps of the bounds search count as one operation.
 const SEARCH_STEPS_PER_STEP: usize = 3;
 const STEPS_WHEN_BLOCKED: usize = 400;
-const STEPS_IN_DOUBT: usize = 2_000;
 const MAX_WATCHED: usize = 12;
 const NARROW_CALLEES: usize = 12;
 const PATIENCE: usize = 2;
@@ -279,12 +278,8 @@ impl<'a, 'p> Machine<'a, 'p> {
         self.n_steps += n_steps;
         let spent = self.n_steps + self.terms.effort.get() / SEARCH_STEPS_PER_STEP;
         // Few proofs get past outside code that has reached a watched cell.
-        let when_blocked = if self.effort.is_consuming {
-            STEPS_IN_DOUBT
-        } else {
-            STEPS_WHEN_BLOCKED
-        };
-        let is_blocked = self.culprit.is_some() && self.effort.is_careful && spent > when_blocked;
+        let is_blocked =
+            self.culprit.is_some() && self.effort.is_careful && spent > STEPS_WHEN_BLOCKED;
         let is_over = spent > self.effort.n_steps && spent > self.effort.n_steps * self.patience();
         if is_over || is_blocked || self.is_hopeless {
             Err(Exhausted)

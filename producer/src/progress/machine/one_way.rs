@@ -4,9 +4,11 @@
 
 use super::control::{Flow, RETURN, THROW};
 use super::trends::Trend;
-use super::{Frame, Machine, STEPS_IN_DOUBT, State};
+use super::{Frame, Machine, State};
 use crate::progress::Assumption;
 use crate::progress::logic::{Cell, Linear};
+
+const STEPS_IN_DOUBT: usize = 2_000;
 
 impl<'p> Machine<'_, 'p> {
     pub(super) fn only_falls(&self, cell: Cell) -> bool {
