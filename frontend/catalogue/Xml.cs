@@ -224,6 +224,9 @@ namespace System.Xml
         public bool MoveToElement() =>
             kind == XmlNodeType.Attribute && Visit(Intrinsic.Unknown<XmlNodeType>(), Intrinsic.Unknown<int>());
 
+        // A closed reader reads nothing, and yet is not at its end.
+        public void Close() { Intrinsic.Expect(false); left = Intrinsic.Unknown<int>(); }
+
         public async Task<bool> ReadAsync() => Read();
     }
 

@@ -14,13 +14,30 @@ const MAX_MENTIONS: usize = 64;
 /// How many callers deep it is asked whether those are used themselves.
 const MAX_DEPTH: usize = 2;
 
-const TEST_ATTRIBUTES: [&str; 5] = ["Fact", "Theory", "Test", "TestCase", "TestMethod"];
+/// The compiler calls methods of these names, though no code spells them.
+const IMPLICIT_CALLEES: [&str; 8] = [
+    "Add",
+    "Deconstruct",
+    "Dispose",
+    "GetAwaiter",
+    "GetEnumerator",
+    "MoveNext",
+    "MoveNextAsync",
+    "Slice",
+];
+
+/// xUnit's attributes are often derived from, as in `SkippableFact`.
+fn marks_a_test(attribute: &str) -> bool {
+    let name = attribute.rsplit('.').next().unwrap_or(attribute);
+    name.ends_with("Fact")
+        || name.ends_with("Theory")
+        || matches!(name, "Test" | "TestCase" | "TestMethod" | "DataTestMethod")
+}
 
 /// Calls from the code in `ring` do not count.
 pub(super) fn reach(program: &CSharpProgram, code: CodeId, ring: &[CodeId]) -> Reach {
     let symbols = program.symbols();
     let is_test = |&id: &MemberId| {
-        let marks_a_test = |name: &str| TEST_ATTRIBUTES.iter().any(|it| name.ends_with(it));
         symbols
             .attributes(id)
             .iter()
@@ -48,7 +65,11 @@ fn reach_by_calls(program: &CSharpProgram, code: CodeId, ring: &[CodeId], depth:
     }
     let is_dispatched = is_dispatched(symbols, id);
     // Compilers flag a private member that nothing uses, so one that stays is found by reflection.
-    let mut reach = if is_dispatched || member.is(Modifiers::PRIVATE) {
+    // So may one with an attribute be.
+    let is_unspelled = member.is(Modifiers::PRIVATE)
+        || !symbols.attributes(id).is_empty()
+        || IMPLICIT_CALLEES.contains(&symbols.name(id));
+    let mut reach = if is_dispatched || is_unspelled {
         Reach::Indirect
     } else {
         Reach::Unused
@@ -89,7 +110,7 @@ fn mentions(symbols: &Symbols, id: MemberId, is_dispatched: bool) -> impl Iterat
     }
     let beside =
         (is_dispatched || is_plain_static(symbols, id)).then(|| &*symbols.definition(owner).name);
-    let mentions = symbols.mentions_in_project(id.file, name, beside);
+    let mentions = symbols.mentions_anywhere(id.file, name, beside);
     Either::Right(mentions.filter(|it| !symbols.file(it.code.member.file).is_trial))
 }
 
@@ -150,7 +171,7 @@ fn is_exported(symbols: &Symbols, id: MemberId) -> bool {
 /// A type that no other names is a fragment, or is found by reflection. Any member may be its entry.
 fn has_used_type(symbols: &Symbols, id: MemberId) -> bool {
     let owner = symbols.owner(id);
-    let mut mentions = symbols.mentions_in_project(id.file, &symbols.definition(owner).name, None);
+    let mut mentions = symbols.mentions_anywhere(id.file, &symbols.definition(owner).name, None);
     mentions.any(|mention| symbols.owner(mention.code.member) != owner)
 }
 

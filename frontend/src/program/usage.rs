@@ -1,4 +1,5 @@
-//! Who can call a method or assign a field, as far as accessibility closes the question.
+//! Who can call a method or assign a field, as far as accessibility closes the question, and the
+//! hints about a field that follow.
 
 use prg_schema::facts::{Name, Op};
 use prg_schema::program::{Callers, FieldHints, Unit};
@@ -6,7 +7,7 @@ use prg_schema::program::{Callers, FieldHints, Unit};
 use super::CSharpProgram;
 use crate::bind::Binder;
 use crate::lower::{NESTED_MARKER, Synthesized};
-use crate::symbols::{CodeId, MemberId, Mention, Symbols, TypeId};
+use crate::symbols::{CodeId, MemberId, Mention, RefKind, Symbols, TypeId};
 use crate::syntax::{MemberKind, Modifiers, Part, TypeKind};
 
 /// With more pieces of code than this that hold a method's name, its callers are not listed.
@@ -115,7 +116,9 @@ pub(super) fn writers(program: &CSharpProgram, field: &str) -> Option<Vec<Name>>
         .iter()
         .filter(|mention| mention.is_written)
     {
-        if mention.is_written_in_lambda {
+        // The facts pass an `in` argument by value, though the writer may change it before it reads it.
+        let parameters = &symbols.signature(mention.code.member).parameters;
+        if mention.is_written_in_lambda || parameters.iter().any(|it| it.ref_kind == RefKind::In) {
             return None;
         }
         writers.push(symbols.code_handle(mention.code));

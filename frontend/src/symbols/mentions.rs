@@ -21,22 +21,22 @@ impl Symbols {
         })
     }
 
-    /// The code that holds this identifier, in all the projects that compile a file. The nearest
-    /// files come first, and none is read before it is needed. With `beside`, only files that hold
+    /// The code that holds this identifier, in any project, since one may grant another its
+    /// internals. The nearest files come first, and none is read before it is needed. With `beside`, only files that hold
     /// that word too.
-    pub fn mentions_in_project(
+    pub fn mentions_anywhere(
         &self,
         near: FileId,
         name: &str,
         beside: Option<&str>,
     ) -> impl Iterator<Item = Mention> {
-        let (finder, projects) = (Finder::new(name), &self.file(near).projects);
+        let finder = Finder::new(name);
         let beside = beside.map(Finder::new);
         let files = (near.0..self.files.len() as u32).interleave((0..near.0).rev());
         files.map(FileId).flat_map(move |id| {
             let (file, mut found) = (self.file(id), Vec::new());
             let mut words = beside.iter().chain([&finder]);
-            if file.projects.meets(projects) && words.all(|word| holds_word(file.text(), word)) {
+            if words.all(|word| holds_word(file.text(), word)) {
                 for index in 0..file.outline.members.len() as u32 {
                     self.add_mentions(MemberId { file: id, index }, name, &finder, &mut found);
                 }

@@ -99,6 +99,7 @@ fn is_write_operator(tokens: &Tokens, at: usize) -> bool {
     match tokens.kind(at) {
         Kind::Assign | Kind::Compound => true,
         Kind::Step => is_postfix(),
+        _ if tokens.text(at) == "!" => matches!(tokens.kind(at + 1), Kind::Assign | Kind::Compound),
         _ => false,
     }
 }
@@ -122,6 +123,11 @@ fn is_lent_out(tokens: &Tokens, name: usize) -> bool {
                 );
             }
             (Kind::Word | Kind::Dot, _) => {}
+            (_, "!") if matches!(tokens.kind(at + 1), Kind::Dot | Kind::OpenBracket) => {}
+            // Type arguments are not read: in doubt, it is lent.
+            (Kind::Greater, _) => {
+                return matches!(tokens.kind(at + 1), Kind::Dot | Kind::OpenParen);
+            }
             _ => return false,
         }
     }

@@ -10,8 +10,11 @@ pub(super) fn is_trial(below_input: &Path) -> bool {
     let folders = below_input.parent().into_iter().flat_map(Path::iter);
     let mut names = folders.flat_map(|it| it.to_str().unwrap_or_default().split(['.', '-', '_']));
     names.any(|name| {
-        let last_word = &name[name.rfind(char::is_uppercase).unwrap_or(0)..];
-        let singular = last_word.strip_suffix('s').unwrap_or(last_word);
+        let last_capital = name
+            .rfind(char::is_uppercase)
+            .filter(|_| name.contains(char::is_lowercase));
+        let last_word = &name[last_capital.unwrap_or(0)..];
+        let singular = last_word.strip_suffix(['s', 'S']).unwrap_or(last_word);
         TRIAL_WORDS
             .iter()
             .any(|word| singular.eq_ignore_ascii_case(word))
@@ -26,6 +29,7 @@ mod tests {
     fn only_a_whole_last_word_of_a_folder_counts() {
         for (path, expected) in [
             ("test/A.cs", true),
+            ("TESTS/A.cs", true),
             ("src/Acme.Tests.Unit/A.cs", true),
             ("src/UnitTests/A.cs", true),
             ("benchmarks/A.cs", true),

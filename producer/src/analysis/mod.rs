@@ -160,7 +160,7 @@ impl Judge<'_> {
         }
         let reason = match search::find_stall(self.subject.program(), head, group) {
             Ok(certificate) => match self.why_never_run(head, group) {
-                Some(reason) => reason,
+                Some(reason) => return Ok(Decision::Skipped(reason, None)),
                 None => return Ok(Decision::Stall(certify(&certificate)?, obstacle)),
             },
             // Where the search has nothing particular to say, the prover may.

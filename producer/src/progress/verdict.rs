@@ -81,10 +81,12 @@ impl fmt::Display for Assumption {
             Self::OutsideCodeKeepsToItself => {
                 "code that was not followed leaves alone what it was not handed"
             }
-            Self::FiniteSource => "each stream, reader and enumerator is finite",
-            Self::NoRewind => "code that was not followed does not rewind an XML or data reader",
+            Self::FiniteSource => "each stream, reader and enumerator is finite, and open",
+            Self::NoRewind => {
+                "code that was not followed does not rewind or close an XML or data reader"
+            }
             Self::NoReflection => {
-                "no reflection or deserializer sets a link that only constructors set"
+                "no reflection, deserializer or unsafe code sets a link that only constructors set"
             }
             Self::SizesFit => "no length or count is above 2^29, and no stream position above 2^61",
             Self::ObjectsAreDistinct => "objects that are found in different ways are different",

@@ -9,6 +9,12 @@ public static class Shop
 
     public static object Find() => typeof(Helpers).GetMethod("Reflected");
 
+    public static int Cents()
+    {
+        var (_, cents) = new Price();
+        return cents;
+    }
+
     public static string Stock(string item) => Environment.ExpandEnvironmentVariables(item);
 }
 
@@ -46,6 +52,16 @@ internal static class Helpers
         while (at < sign.Length) // expect: skipped
             if (sign[at] != ' ') at++;
         return at;
+    }
+}
+
+internal sealed class Price
+{
+    public void Deconstruct(out int whole, out int cents)
+    {
+        whole = cents = 0;
+        while (whole < 1) // expect: stall
+            cents = 1;
     }
 }
 

@@ -68,6 +68,27 @@ fn a_folder_of_tests_reports_on_request_or_when_it_is_named() {
 }
 
 #[test]
+fn a_call_from_another_project_counts_as_a_use() {
+    let sdk = r#"<Project Sdk="Microsoft.NET.Sdk">"#;
+    let reference = r#"<ItemGroup><ProjectReference Include="../Lib/Lib.csproj" /></ItemGroup>"#;
+    let project = Project::new(&[
+        ("Lib/Lib.csproj", &format!("{sdk}</Project>")),
+        (
+            "Lib/Pump.cs",
+            "class Pump { public void Run(int n) { while (n > 0) { } } }\nclass Site { Pump Make() => new Pump(); }",
+        ),
+        ("App/App.csproj", &format!("{sdk}{reference}</Project>")),
+    ]);
+    project.prove(&["."]).exits(0);
+    assert_eq!(project.report()["loops"][0]["reason"], "unused-code");
+    project.write(
+        "App/Program.cs",
+        "public class Program { public void Go(int n) => new Pump().Run(n); }",
+    );
+    project.prove(&["."]).exits(1);
+}
+
+#[test]
 fn one_configuration_is_analysed() {
     let project = Project::new(&[("Worker.cs", &format!("#if A && B\n{STALLS}#endif\n"))]);
     project.prove(&[".", "--define", "A"]).exits(0);

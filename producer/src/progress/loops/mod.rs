@@ -213,7 +213,7 @@ impl<'p> Subject<'_, 'p> {
         slice
     }
 
-    /// Whether these locals depend on more than constants and what outside code answers.
+    /// Whether the exit tests depend on more than constants and what outside code answers.
     fn tests_any_state(&self, tested: &Slice<'p>) -> bool {
         let live = &self.shape.live[self.target.head as usize];
         let is_state = |op: &Op| match (op, assigned(op).filter(|&it| tested.contains(it))) {

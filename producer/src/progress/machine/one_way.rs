@@ -8,6 +8,7 @@ use super::{Frame, Machine, State};
 use crate::progress::Assumption;
 use crate::progress::logic::{Cell, Linear};
 
+/// The budget of an attempt that has met a path on which the source may not be read.
 const STEPS_IN_DOUBT: usize = 2_000;
 
 impl<'p> Machine<'_, 'p> {

@@ -15,6 +15,7 @@ class Sources
         while (xml.IsStartElement()) Log.Write(xml); // unproved
         while (xml.Read()) xml = Log.Open(); // unproved
         while (xml.ReadToFollowing("a")) Log.Write(xml); // by xml.Left
+        while (!xml.EOF) { xml.Close(); xml.Read(); }; // unproved
         while (!xml.EOF) try { xml.Read(); } catch (XmlException) { }; // unproved
     }
 
@@ -26,11 +27,14 @@ class Sources
         while (items.MoveNext()) if (items.Current < 0) Later(items); // unproved
     }
 
-    void Chains(Scope scope, Ring ring, Knot knot)
+    void Chains(Scope scope, Ring ring, Knot knot, Lent lent, Late late, Sure sure)
     {
         while (scope != null) scope = scope.Outer; // by depth(scope)
         while (ring != null) ring = ring.Next; // unproved
         while (knot != null) knot = knot.Next; // unproved
+        while (lent != null) lent = lent.Next; // unproved
+        while (late != null) late = late.Next; // unproved
+        while (sure != null) sure = sure.Next; // unproved
     }
 
     static void Child(XmlReader xml) { xml.ReadStartElement(); Log.Write(xml); }
@@ -49,6 +53,28 @@ class Sources
         public Ring Next;
         public Ring(Ring next) { Next = next; }
         public void Close() => Next = this;
+    }
+
+    class Lent
+    {
+        Lent next;
+        public Lent Next => next;
+        public Lent(Lent next) { this.next = next; }
+        public static void Tie(Lent it) => Set(ref it!.next, it);
+        static void Set(ref Lent link, Lent value) => link = value;
+    }
+
+    class Late
+    {
+        public static Late Last;
+        public readonly Late Next;
+        public Late(in Late next) { Last = this; Next = next; }
+    }
+
+    class Sure
+    {
+        public readonly Sure Next;
+        public Sure() { Next! = this; }
     }
 
     class Knot
