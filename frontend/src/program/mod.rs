@@ -5,6 +5,7 @@ mod reach;
 mod usage;
 
 use std::collections::BTreeMap;
+use std::mem::take;
 
 use prg_schema::certificate::Head;
 use prg_schema::digest::Digest;
@@ -102,7 +103,9 @@ impl CSharpProgram {
 
     /// Frees the units. Each is lowered again if it is asked for.
     pub fn forget_units(&mut self) {
-        (self.lowered, self.by_name) = Default::default();
+        let units = (take(&mut self.lowered), take(&mut self.by_name));
+        // The other threads need not wait while so many small allocations are freed.
+        rayon::spawn(move || drop(units));
     }
 
     /// Every piece of code in the analysed sources.
