@@ -75,6 +75,9 @@ fn is_readonly(symbols: &Symbols, id: MemberId) -> bool {
 pub(super) fn writers(program: &CSharpProgram, field: &str) -> Option<Vec<Name>> {
     let symbols = program.symbols();
     let (owner, name, member) = field_named(program.binder(), field)?;
+    if symbols.has_escaped_name(owner) {
+        return None;
+    }
     let mut writers = Vec::new();
     if let Some(id) = member {
         let declaration = symbols.member(id);

@@ -5,6 +5,7 @@ use memchr::memmem::Finder;
 
 use super::uses::mention_of;
 use super::{CodeId, FileId, MemberId, Mention, Symbols, TypeId};
+use crate::syntax::Kind;
 
 impl Symbols {
     /// The code that holds this identifier, in all of the outermost type around `id`.
@@ -43,6 +44,23 @@ impl Symbols {
             }
             found
         })
+    }
+
+    /// Whether the outermost type around `id` spells some name with a Unicode escape. Its mentions
+    /// are then incomplete.
+    pub fn has_escaped_name(&self, id: TypeId) -> bool {
+        let outermost = self.enclosing(id).last().unwrap_or(id);
+        let mut is_found = false;
+        self.for_each_member_within(outermost, &mut |id| {
+            let (file, member) = (self.file(id.file), self.member(id));
+            let ranges = member.parts().filter_map(|part| member.code(part));
+            for range in ranges.filter(|range| range.of(file.text()).contains('\\')) {
+                let tokens = file.tokens(range);
+                is_found |= (0..tokens.len())
+                    .any(|at| tokens.kind(at) == Kind::Word && tokens.text(at).contains('\\'));
+            }
+        });
+        is_found
     }
 
     /// Those of the types in it, too.

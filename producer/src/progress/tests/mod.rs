@@ -98,6 +98,14 @@ fn sources() {
 }
 
 #[test]
+fn a_link_may_be_set_under_an_escaped_name() {
+    let walk = "readonly C next; void M(C c) { while (c != null) c = c.next; }";
+    let with = |more| first(&format!("{walk} C(C it) {{ next = it; {more} }}"));
+    assert_eq!(with(r#"Log.Write("\u006e");"#).unwrap().measure, "depth(c)");
+    assert!(with(r"this.\u006eext = this;").is_err());
+}
+
+#[test]
 fn sixty_tests_in_a_row_stay_within_the_budget() {
     let tests: String = (0..60)
         .map(|it| format!("if (a[i] == {it}) sum += {it}; else flags ^= {it};"))
