@@ -127,13 +127,13 @@ fn use_in(program: &CSharpProgram, mention: Mention, callee: CodeId) -> Reach {
             true => Reach::Indirect,
             false => Reach::Unused,
         };
+    let may_be_outside = !is_called_directly(program, callee);
     let blocks = units.iter().flat_map(|unit| &unit.method.blocks);
     for op in blocks.flat_map(|block| &block.ops) {
         match op {
             Op::Call(_, callee, _) if *callee == handle => return Reach::Open,
             Op::Outside(_, _, other, _)
-                if !is_called_directly(program, callee)
-                    && other.split(['.', '(']).any(|it| it == name) =>
+                if may_be_outside && other.split(['.', '(']).any(|it| it == name) =>
             {
                 reach = Reach::Indirect;
             }

@@ -23,8 +23,8 @@ impl Symbols {
     }
 
     /// The code that holds this identifier, in any project, since one may grant another its
-    /// internals. The nearest files come first, and none is read before it is needed. With `beside`, only files that hold
-    /// that word too.
+    /// internals. The nearest files come first, and none is read before it is needed. With
+    /// `beside`, only files that hold that word too.
     pub fn mentions_anywhere(
         &self,
         near: FileId,
