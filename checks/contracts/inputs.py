@@ -3,12 +3,12 @@
 from random import Random
 
 from checks.runtime import Argument, Thing, stream
+from checks.runtime.markup import COMMENT, ELEMENT, END_ELEMENT, TEXT, Node, markup_of, xml_reader
 
 WORDS = ["", " ", "0", "-", "7", "-12", "256", "+1", " 1", "1a", "65536", "2147483648", "-0"]
 WORDS += ["4294967296", "9223372036854775808", "a\r\nb\n\rc", "ab", "AB", "abab", " a\t", "é"]
 UNUSUAL_CHARS = [0x85, 0xA0, 0xE9, 0x661, 0x2028, 0xD800, 0xDC00, 0xFFFF]
 LARGE_LONGS = [255, 256, 65535, 65536, 2**31 - 1, 2**31, -(2**31), 2**32, 2**63 - 1, -(2**63)]
-ELEMENT, TEXT, COMMENT, END_ELEMENT = 1, 3, 8, 15
 
 
 def argument(random: Random, type_name: str) -> Argument:
@@ -64,7 +64,7 @@ def document(random: Random) -> Thing:
         nodes.pop()
     kinds, empties = zip((0, 0), *reversed(nodes), strict=True)
     columns = {"kinds": kinds, "empties": empties, "attributeCounts": [0] * len(kinds)}
-    reader = Thing("System.Xml.XmlReader")
+    reader = xml_reader(markup_of(nodes, "node"), 1)
     reader.fields |= {
         name: Thing.holding("System.Object", items) for name, items in columns.items()
     }
@@ -73,8 +73,7 @@ def document(random: Random) -> Thing:
     return reader
 
 
-def element(random: Random, depth: int) -> list[tuple[int, int]]:
-    """Gives each node's kind, and whether it is an empty element."""
+def element(random: Random, depth: int) -> list[Node]:
     if depth == 0 or random.randrange(4) == 0:
         return [(ELEMENT, 1)]
     nodes = [(ELEMENT, 0)]

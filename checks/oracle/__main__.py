@@ -1,13 +1,15 @@
 """Analyses random programs, then runs them on .NET.
 
 Every finding's witness must hang, and no loop or recursion that is called `progress` may.
+A fault is only counted, as excused, where the run is outside what the verdict claims: the arguments
+lack a part of the witness, or the program breaks an assumption that the proof lists.
 """
 
 import argparse
 import json
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,13 +18,19 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from checks.oracle import vocabulary
+from checks.oracle.forms import FORMS_BY_NAME
 from checks.oracle.generator import Program, generate
-from checks.oracle.inputs import random_arguments, witness_arguments
+from checks.oracle.inputs import is_rebuilt_exactly, random_arguments, witness_arguments
 from checks.product import tool
 from checks.runtime import Job, Runtime, split_handle
 
 PROGRAMS_PER_BATCH = 1000
 RUNS_PER_PROGRAM = 24
+COLUMNS = ["programs", "stall", "progress", "skipped", "runs", "excused", "disagreements"]
+DISTINCT_OBJECTS = "objects that are found in different ways are different"
+
+# The counts of each form.
+Tally = defaultdict[str, Counter[str]]
 
 
 @dataclass
@@ -31,6 +39,7 @@ class Trial:
     job: Job
     # A witness's run must hang. Any other must not hang at one of these lines.
     progress_lines: set[int] | None
+    is_excused: bool
 
     def fault(self, outcome: str) -> str | None:
         if self.progress_lines is None:
@@ -47,70 +56,88 @@ def output_of(folder: Path, name: str, *arguments: str) -> Any:
     return json.loads(done.stdout or sys.exit(done.stderr.decode()))
 
 
-def trials(programs: dict[str, Program], folder: Path, tally: Counter[str]) -> Iterator[Trial]:
+def trials(programs: dict[str, Program], folder: Path, tally: Tally) -> Iterator[Trial]:
     report = output_of(folder, "prg-prove", "analysed", "--exit-zero", "--out", "out")
     for problem in report["problems"]:
         name = Path(problem["path"]).stem
         print(f"{name}: {problem['message']}\n{programs[name].text()}")
-        tally["disagreements"] += 1
+        tally[programs[name].form.name]["disagreements"] += 1
     progress_lines: dict[str, set[int]] = {}
+    excused = set()
     for site in report["loops"] + report["recursions"]:
-        tally[site["verdict"]] += 1
+        name = Path(site["path"]).stem
+        tally[programs[name].form.name][site["verdict"]] += 1
         if site["verdict"] == "progress":
-            progress_lines.setdefault(Path(site["path"]).stem, set()).add(site["line"])
+            progress_lines.setdefault(name, set()).add(site["line"])
+            if programs[name].form.hides_aliases and DISTINCT_OBJECTS in site["assumes"]:
+                excused.add(name)
     for name, lines in progress_lines.items():
         random = Random(name)
         for _ in range(RUNS_PER_PROGRAM):
             arguments = random_arguments(random, programs[name].parameters)
-            yield Trial(programs[name], Job(name, "Run", arguments), lines)
+            yield Trial(
+                programs[name], Job(f"{name}.Subject", "Run", arguments), lines, name in excused
+            )
     for finding in report["findings"]:
         certificate = output_of(
             folder, "prg-verify", "show", "out/" + finding["derivation"]["artifact"]
         )
         witness = certificate["body"]["witness"]
         owner, method, _ = split_handle(witness["entry"])
-        yield Trial(programs[owner], Job(owner, method, witness_arguments(witness)), None)
+        job = Job(owner, method, witness_arguments(witness))
+        yield Trial(
+            programs[Path(finding["path"]).stem], job, None, not is_rebuilt_exactly(witness)
+        )
 
 
-def check_batch(numbers: range, folder: Path, tally: Counter[str]) -> None:
-    programs = {program.name: program for program in map(generate, numbers)}
+def check_batch(programs: dict[str, Program], folder: Path, tally: Tally) -> None:
     (folder / "analysed").mkdir()
     (folder / "analysed/Prelude.cs").write_text(vocabulary.PRELUDE)
     for name, program in programs.items():
         (folder / f"analysed/{name}.cs").write_text(program.text())
+        tally[program.form.name]["programs"] += 1
     watched = "".join(program.watched_text() for program in programs.values())
     (folder / "Watched.cs").write_text(vocabulary.PRELUDE + watched)
 
     batch = list(trials(programs, folder, tally))
     outcomes = Runtime([folder / "Watched.cs"], folder).run([trial.job for trial in batch])
-    tally["runs"] += len(batch)
     reported = set()
     for trial, outcome in zip(batch, outcomes, strict=True):
-        if (fault := trial.fault(outcome)) and trial.program.name not in reported:
-            reported.add(trial.program.name)
-            print(
-                f"{trial.program.name}: {fault}\n{trial.program.text()}on {trial.job.arguments}\n"
-            )
-    tally["disagreements"] += len(reported)
+        program, fault = trial.program, trial.fault(outcome)
+        counts = tally[program.form.name]
+        counts["runs"] += 1
+        if fault and trial.is_excused:
+            counts["excused"] += 1
+        elif fault and program.name not in reported:
+            reported.add(program.name)
+            counts["disagreements"] += 1
+            print(f"{program.name}: {fault}\n{program.text()}on {trial.job}\n")
+
+
+def print_table(rows: dict[str, Counter[str]]) -> None:
+    print("form".ljust(12), *COLUMNS, sep="  ")
+    for name, counts in rows.items():
+        print(name.ljust(12), *(str(counts[key]).rjust(len(key)) for key in COLUMNS), sep="  ")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=500, help="how many programs to try")
     parser.add_argument("--first", type=int, default=0, help="the number of the first one")
+    parser.add_argument("--form", choices=FORMS_BY_NAME, help="make programs of this form alone")
     options = parser.parse_args()
+    form = FORMS_BY_NAME.get(options.form)
     numbers = range(options.first, options.first + options.count)
-    tally = Counter[str]()
+    tally: Tally = defaultdict(Counter)
     for start in range(0, len(numbers), PROGRAMS_PER_BATCH):
+        batch = [generate(number, form) for number in numbers[start : start + PROGRAMS_PER_BATCH]]
         with TemporaryDirectory() as folder:
-            check_batch(numbers[start : start + PROGRAMS_PER_BATCH], Path(folder), tally)
-    print(
-        f"{len(numbers)} programs: {tally['stall']} stall, {tally['progress']} progress,"
-        f" {tally['skipped']} skipped; {tally['runs']} runs, {tally['disagreements']} disagreements"
-    )
+            check_batch({program.name: program for program in batch}, Path(folder), tally)
+    total = sum(tally.values(), Counter[str]())
+    print_table({**tally, "all": total})
     # An analysis that decides nothing would never disagree.
-    is_undecided = tally["stall"] + tally["progress"] < len(numbers) // 4
-    return 1 if tally["disagreements"] or is_undecided else 0
+    is_undecided = form is None and total["stall"] + total["progress"] < len(numbers) // 4
+    return 1 if total["disagreements"] or is_undecided else 0
 
 
 if __name__ == "__main__":

@@ -6,8 +6,8 @@ using System.IO;
 using System.Linq;
 using System.Net;
 using System.Net.Sockets;
+using System.Reflection;
 using System.Runtime.CompilerServices;
-using System.Text;
 using System.Text.Json.Nodes;
 using System.Xml;
 
@@ -20,6 +20,7 @@ sealed class Arguments : IDisposable
 
     public object Build(Type type, JsonNode value)
     {
+        if (type.IsByRef) return Build(type.GetElementType(), value);
         if (type.IsEnum) return Enum.ToObject(type, Number(value));
         if (type.IsPrimitive) return Convert.ChangeType(Number(value), type);
         if (value == null) return null;
@@ -40,13 +41,16 @@ sealed class Arguments : IDisposable
         if (type == typeof(List<int>)) return new List<int>(counted);
         if (type == typeof(Queue<int>)) return new Queue<int>(counted);
         if (type == typeof(Stack<int>)) return new Stack<int>(counted);
+        if (type == typeof(LinkedList<int>)) return new LinkedList<int>(counted);
         if (type == typeof(Stream)) return new ChunkedStream(Content(thing, 0), Number(fields["position"]), Chunk(thing));
         if (type == typeof(TextReader)) return Reader(fields["stream"], Number(fields["reached"]));
-        if (type == typeof(XmlReader)) return Document(fields);
+        if (type == typeof(XmlReader)) return Document(Text(Elements(fields["markup"], 0, Number(fields["markup"]["length"]))), Number(fields["reads"]));
         if (type == typeof(Socket)) return Connect(Content(fields["incoming"], 0));
 
         object built = RuntimeHelpers.GetUninitializedObject(type);
-        foreach (var field in type.GetFields()) field.SetValue(built, Build(field.FieldType, fields[field.Name]));
+        shared[Number(thing["identity"])] = built;
+        foreach (var field in type.GetFields(BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance))
+            field.SetValue(built, Build(field.FieldType, fields[field.Name]));
         return built;
     }
 
@@ -85,20 +89,11 @@ sealed class Arguments : IDisposable
         }
     }
 
-    // The reader is on the root, and the nodes are listed from the last to the first.
-    static XmlReader Document(JsonNode fields)
+    static XmlReader Document(string markup, long reads)
     {
-        var text = new StringBuilder();
-        for (long node = Number(fields["left"]); node > 0; node--)
-            text.Append((XmlNodeType)Number(fields["kinds"]["elements"][node.ToString()]) switch
-            {
-                XmlNodeType.Element => Number(fields["empties"]["elements"][node.ToString()]) == 1 ? "<node/>" : "<node>",
-                XmlNodeType.EndElement => "</node>",
-                XmlNodeType.Text => "text",
-                _ => "<!---->",
-            });
-        var reader = XmlReader.Create(new StringReader(text.ToString()));
-        reader.Read();
+        var settings = new XmlReaderSettings { ConformanceLevel = ConformanceLevel.Fragment };
+        var reader = XmlReader.Create(new StringReader(markup), settings);
+        for (long i = 0; i < reads; i++) reader.Read();
         return reader;
     }
 

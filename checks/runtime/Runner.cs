@@ -10,6 +10,7 @@ using System.Threading;
 static class Runner
 {
     const int StackBytes = 256 << 20;
+    const BindingFlags AnyMember = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
 
     static void Main()
     {
@@ -23,7 +24,7 @@ static class Runner
 
     static string Call(JsonNode job)
     {
-        var method = Type.GetType((string)job["owner"], true).GetMethod((string)job["method"]);
+        var method = Type.GetType((string)job["owner"], true).GetMethod((string)job["method"], AnyMember);
         var types = method.GetParameters().Select(parameter => parameter.ParameterType);
         if (!method.IsStatic) types = types.Prepend(method.DeclaringType);
         using var builder = new Arguments();

@@ -12,9 +12,9 @@ public static class Watchdog
     public static void Reset() => work = depth = 0;
 
     // The passes are those of one run of the loop, so a long outer loop does not count against it.
-    public static bool Pass(ref int passes, int line)
+    public static bool Pass(ref int passes, int line, int weight = 1)
     {
-        if (++passes > MostPasses) throw new Stopped($"hangs {line}");
+        if ((passes += weight) > MostPasses) throw new Stopped($"hangs {line}");
         return Work();
     }
 

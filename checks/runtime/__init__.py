@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 
@@ -34,6 +34,22 @@ class Job:
     owner: str
     method: str
     arguments: list[Argument]
+
+
+def encode(value: object, enclosing: set[int]) -> object:
+    """Gives JSON data. An object inside itself is only its identity, so links may form a ring."""
+    match value:
+        case Thing(identity=identity) if identity in enclosing:
+            return {"identity": identity}
+        case Thing() | Job():
+            if isinstance(value, Thing) and value.identity != 0:
+                enclosing = enclosing | {value.identity}
+            return encode(vars(value), enclosing)
+        case dict():
+            return {key: encode(item, enclosing) for key, item in value.items()}
+        case list():
+            return [encode(item, enclosing) for item in value]
+    return value
 
 
 def split_handle(handle: str) -> tuple[str, str, list[str]]:
@@ -93,9 +109,9 @@ class Runtime:
     def __init__(self, sources: Sequence[Path], folder: Path) -> None:
         self._sdk = Sdk()
         self._program = folder / "runner.dll"
-        self._sdk.compile(self._program, *Path(__file__).parent.glob("*.cs"), *sources)
+        self._sdk.compile(self._program, "-unsafe", *Path(__file__).parent.glob("*.cs"), *sources)
 
     def run(self, jobs: Sequence[Job]) -> list[str]:
         """Gives each outcome: `returns VALUE`, `throws CLASS`, or what Watchdog.cs says."""
-        lines = "".join(json.dumps(asdict(job)) + "\n" for job in jobs)
+        lines = "".join(json.dumps(encode(job, set())) + "\n" for job in jobs)
         return self._sdk.start(self._program, feed=lines).splitlines()
