@@ -33,8 +33,12 @@ def argument(random: Random, type_name: str) -> Argument:
             )
         case "Socket":
             return Thing(type_name, fields={"incoming": stream(some_bytes(random), 100)})
-        case "XmlReader":
-            return document(random)
+        case "XmlReader" | "XmlDictionaryReader":
+            return document(random, type_name)
+        case "Generated":
+            return Thing(type_name, fields={"reader": document(random, "System.Xml.XmlReader")})
+        case "DbDataReader" | "XPathNodeIterator":
+            return Thing(type_name, fields={"left": random.randrange(4)})
         case _ if random.randrange(20) == 0:
             return None
         case "string":
@@ -55,7 +59,7 @@ def some_bytes(random: Random) -> list[int]:
     return random.choices([0, 1, 2, 97, 127, 128, 255], k=random.choice([0, 1, 2, 3, 4, 8, 10]))
 
 
-def document(random: Random) -> Thing:
+def document(random: Random, type_name: str) -> Thing:
     """A reader on the root of a document, which may be cut short."""
     nodes = element(random, 2) + random.choice([[], [(COMMENT, 0)]])
     if random.randrange(5) == 0:
@@ -63,13 +67,16 @@ def document(random: Random) -> Thing:
     while nodes[-1][0] == TEXT:
         nodes.pop()
     kinds, empties = zip((0, 0), *reversed(nodes), strict=True)
-    columns = {"kinds": kinds, "empties": empties, "attributeCounts": [0] * len(kinds)}
-    reader = xml_reader(markup_of(nodes, "node"), 1)
+    n_attributes = random.randrange(3)
+    counts = [n_attributes if kind == ELEMENT else 0 for kind in kinds]
+    columns = {"kinds": kinds, "empties": empties, "attributeCounts": counts}
+    reader = xml_reader(markup_of(nodes, "node", n_attributes), 1)
+    reader.kind = type_name
     reader.fields |= {
         name: Thing.holding("System.Object", items) for name, items in columns.items()
     }
     reader.fields |= {"left": len(nodes), "kind": ELEMENT, "isEmpty": nodes[0][1]}
-    reader.fields |= {"depth": 0, "attributesLeft": 0}
+    reader.fields |= {"depth": 0, "attributesLeft": n_attributes}
     return reader
 
 

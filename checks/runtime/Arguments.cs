@@ -2,6 +2,8 @@
 
 using System;
 using System.Collections.Generic;
+using System.Data;
+using System.Data.Common;
 using System.IO;
 using System.Linq;
 using System.Net;
@@ -10,6 +12,8 @@ using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Text.Json.Nodes;
 using System.Xml;
+using System.Xml.Serialization;
+using System.Xml.XPath;
 
 sealed class Arguments : IDisposable
 {
@@ -44,7 +48,11 @@ sealed class Arguments : IDisposable
         if (type == typeof(LinkedList<int>)) return new LinkedList<int>(counted);
         if (type == typeof(Stream)) return new ChunkedStream(Content(thing, 0), Number(fields["position"]), Chunk(thing));
         if (type == typeof(TextReader)) return Reader(fields["stream"], Number(fields["reached"]));
-        if (type == typeof(XmlReader)) return Document(Text(Elements(fields["markup"], 0, Number(fields["markup"]["length"]))), Number(fields["reads"]));
+        if (type == typeof(XmlReader)) return Document(fields);
+        if (type == typeof(XmlDictionaryReader)) return XmlDictionaryReader.CreateDictionaryReader(Document(fields));
+        if (type.IsSubclassOf(typeof(XmlSerializationReader))) return Deserializer(type, Document(fields["reader"]["fields"]));
+        if (type == typeof(XPathNodeIterator)) return Nodes(Number(fields["left"]));
+        if (type == typeof(DbDataReader)) return Rows(Number(fields["left"]));
         if (type == typeof(Socket)) return Connect(Content(fields["incoming"], 0));
 
         object built = RuntimeHelpers.GetUninitializedObject(type);
@@ -89,12 +97,35 @@ sealed class Arguments : IDisposable
         }
     }
 
-    static XmlReader Document(string markup, long reads)
+    static XmlReader Document(JsonNode fields)
     {
+        string markup = Text(Elements(fields["markup"], 0, Number(fields["markup"]["length"])));
         var settings = new XmlReaderSettings { ConformanceLevel = ConformanceLevel.Fragment };
         var reader = XmlReader.Create(new StringReader(markup), settings);
-        for (long i = 0; i < reads; i++) reader.Read();
+        for (long i = 0; i < Number(fields["reads"]); i++) reader.Read();
         return reader;
+    }
+
+    // Only XmlSerializer can hand one its reader, through an internal method.
+    static object Deserializer(Type type, XmlReader reader)
+    {
+        object built = Activator.CreateInstance(type);
+        var init = typeof(XmlSerializationReader).GetMethod("Init", BindingFlags.NonPublic | BindingFlags.Instance);
+        init.Invoke(built, [reader, .. new object[init.GetParameters().Length - 1]]);
+        return built;
+    }
+
+    static XPathNodeIterator Nodes(long count)
+    {
+        string markup = $"<root>{string.Concat(Enumerable.Repeat("<node/>", (int)count))}</root>";
+        return new XPathDocument(new StringReader(markup)).CreateNavigator().Select("//node");
+    }
+
+    static DbDataReader Rows(long count)
+    {
+        var table = new DataTable { Columns = { "value" } };
+        for (long i = 0; i < count; i++) table.Rows.Add("");
+        return table.CreateDataReader();
     }
 
     // Gives one end of a private connection, whose other end has sent the bytes and closed.

@@ -10,10 +10,11 @@ ELEMENT, TEXT, COMMENT, END_ELEMENT = 1, 3, 8, 15
 Node = tuple[int, int]
 
 
-def markup_of(nodes: Iterable[Node], name: str) -> str:
+def markup_of(nodes: Iterable[Node], name: str, n_attributes: int = 0) -> str:
+    tag = name + "".join(f' x{at}="1"' for at in range(n_attributes))
     others = {END_ELEMENT: f"</{name}>", TEXT: "text", COMMENT: "<!---->"}
     return "".join(
-        (f"<{name}/>" if is_empty else f"<{name}>") if kind == ELEMENT else others[kind]
+        (f"<{tag}/>" if is_empty else f"<{tag}>") if kind == ELEMENT else others[kind]
         for kind, is_empty in nodes
     )
 

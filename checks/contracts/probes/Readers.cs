@@ -1,7 +1,10 @@
-// Readers of text and of XML.
+// Readers of text, and cursors.
 
+using System;
+using System.Data;
+using System.Data.Common;
 using System.IO;
-using System.Xml;
+using System.Xml.XPath;
 
 namespace Probes
 {
@@ -44,76 +47,21 @@ namespace Probes
             return lines;
         }
 
-        public static int XmlRead(XmlReader xml, int steps) =>
-            XmlState.Of(XmlState.After(xml, steps).Read() ? 1 : 0, xml);
+        public static int ReadSpan(string s, char[] buffer) => new StringReader(s).Read(new Span<char>(buffer));
+        public static bool BaseStream(Stream stream) => new StreamReader(stream).BaseStream == stream;
 
-        public static int XmlSkip(XmlReader xml, int steps)
+        public static int Rows(DbDataReader rows) => Answers.Of(rows.Read(), rows.Read(), rows.Read());
+        public static int Nodes(XPathNodeIterator nodes) => Answers.Of(nodes.MoveNext(), nodes.MoveNext(), nodes.MoveNext());
+
+        public static int RowsByInterface(DbDataReader rows)
         {
-            XmlState.After(xml, steps).Skip();
-            return XmlState.Of(0, xml);
+            IDataReader reader = rows;
+            return Answers.Of(reader.Read(), rows.Read(), reader.Read());
         }
-
-        public static int MoveToContent(XmlReader xml, int steps) =>
-            XmlState.Of((int)XmlState.After(xml, steps).MoveToContent(), xml);
-        public static int IsStartElement(XmlReader xml, int steps) =>
-            XmlState.Of(XmlState.After(xml, steps).IsStartElement() ? 1 : 0, xml);
-
-        public static int ReadStartElement(XmlReader xml, int steps)
-        {
-            XmlState.After(xml, steps).ReadStartElement();
-            return XmlState.Of(0, xml);
-        }
-
-        public static int ReadEndElement(XmlReader xml, int steps)
-        {
-            XmlState.After(xml, steps).ReadEndElement();
-            return XmlState.Of(0, xml);
-        }
-
-        public static int ReadElementString(XmlReader xml, int steps)
-        {
-            XmlState.After(xml, steps).ReadElementString();
-            return XmlState.Of(0, xml);
-        }
-
-        public static int ReadElementContent(XmlReader xml, int steps)
-        {
-            XmlState.After(xml, steps).ReadElementContentAsString();
-            return XmlState.Of(0, xml);
-        }
-
-        public static bool MoveToNextAttribute(XmlReader xml, int steps) =>
-            XmlState.After(xml, steps).MoveToNextAttribute() || xml.MoveToElement();
-        public static int ReadString(XmlReader xml, int steps)
-        {
-            XmlState.After(xml, steps).ReadString();
-            return XmlState.Of(0, xml);
-        }
-
-        public static int ReadInnerXml(XmlReader xml, int steps)
-        {
-            XmlState.After(xml, steps).ReadInnerXml();
-            return XmlState.Of(0, xml);
-        }
-
-        public static int ReadOuterXml(XmlReader xml, int steps)
-        {
-            XmlState.After(xml, steps).ReadOuterXml();
-            return XmlState.Of(0, xml);
-        }
-
-        public static string NameAtEnd(XmlReader xml) { while (xml.Read()) { } return xml.Name; }
     }
 }
 
-static class XmlState
+static class Answers
 {
-    public static XmlReader After(XmlReader xml, int steps)
-    {
-        for (int i = 0; i < steps; i++) xml.Read();
-        return xml;
-    }
-
-    public static int Of(int result, XmlReader xml) =>
-        result * 100000 + (int)xml.NodeType * 1000 + xml.Depth * 100 + (xml.IsEmptyElement ? 10 : 0) + (xml.EOF ? 1 : 0);
+    public static int Of(bool first, bool second, bool third) => (first ? 4 : 0) + (second ? 2 : 0) + (third ? 1 : 0);
 }
