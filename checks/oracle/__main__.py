@@ -69,7 +69,7 @@ def trials(programs: dict[str, Program], folder: Path, tally: Tally) -> Iterator
         tally[programs[name].form.name][site["verdict"]] += 1
         if site["verdict"] == "progress":
             progress_lines.setdefault(name, set()).add(site["line"])
-            if programs[name].form.hides_aliases and DISTINCT_OBJECTS in site["assumes"]:
+            if programs[name].form.hides_aliases and DISTINCT_OBJECTS in site.get("assumes", []):
                 excused.add(name)
     for name, lines in progress_lines.items():
         random = Random(name)

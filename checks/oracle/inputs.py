@@ -83,9 +83,7 @@ def random_link(random: Random, n_links: int) -> Thing:
 
 def is_rebuilt_exactly(witness: Any) -> bool:
     """Arguments do not carry what outside code answered, such as a node's name or a list's head."""
-    return not witness["queries"] and all(
-        answer["value"] == "null" for answer in witness["answers"]
-    )
+    return not witness["queries"] and not witness["answers"]
 
 
 def witness_arguments(witness: Any) -> list[Argument]:
