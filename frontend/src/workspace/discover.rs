@@ -263,7 +263,7 @@ impl Finder {
                         .map(|using| format!("global using {using};\n"))
                         .collect(),
                     is_checked: file.is_checked,
-                    is_whole: file.is_asked_for || is_named(path),
+                    is_whole: (file.is_asked_for || is_named(path)) && !file.may_lack_usings,
                     references: file
                         .references
                         .iter()

@@ -28,10 +28,14 @@ pub(super) struct ProjectFile {
     pub is_checked: bool,
     /// Whether the inputs name it or refer to it, so that all its files are read.
     pub is_asked_for: bool,
+    /// Whether an import that might turn on implicit usings is absent, as a submodule's can be.
+    pub may_lack_usings: bool,
 }
 
 struct Evaluator<'a> {
     folder: &'a Path,
+    /// The `Directory.Build` files that are read before and after the project's own.
+    around: &'a [Option<PathBuf>; 2],
     encoding: &'static Encoding,
     properties: Properties,
     /// Items are evaluated after all properties, in a second reading.
@@ -52,12 +56,15 @@ impl ProjectFile {
                 "has no <Project> element",
             ));
         }
-        let mut evaluator = Evaluator::with_properties(path, root, encoding, "");
+        let folder = path.parent().unwrap_or(path);
+        let around =
+            ["Directory.Build.props", "Directory.Build.targets"].map(|it| file_above(folder, it));
+        let mut evaluator = Evaluator::with_properties(path, &around, root, encoding, "");
         let frameworks = evaluator.properties.get("TargetFrameworks").to_owned();
         if evaluator.properties.get("TargetFramework").is_empty()
             && let Some(first) = list(&frameworks).next()
         {
-            evaluator = Evaluator::with_properties(path, root, encoding, first);
+            evaluator = Evaluator::with_properties(path, &around, root, encoding, first);
         }
         Ok(evaluator.items(path, root))
     }
@@ -66,6 +73,7 @@ impl ProjectFile {
 impl<'a> Evaluator<'a> {
     fn with_properties(
         path: &'a Path,
+        around: &'a [Option<PathBuf>; 2],
         root: Node,
         encoding: &'static Encoding,
         framework: &str,
@@ -74,6 +82,7 @@ impl<'a> Evaluator<'a> {
         let names_sdk = |node: Node| node.has_attribute("Sdk") || node.has_tag_name("Sdk");
         let mut evaluator = Self {
             folder,
+            around,
             encoding,
             properties: Properties::default(),
             is_reading_items: false,
@@ -115,6 +124,7 @@ impl<'a> Evaluator<'a> {
         let is_off = |name| properties.is(name, "false");
         project.has_default_items =
             is_sdk && !is_off("EnableDefaultItems") && !is_off("EnableDefaultCompileItems");
+        project.may_lack_usings &= is_sdk && properties.get("ImplicitUsings").is_empty();
         project.is_checked = properties.is("CheckForOverflowUnderflow", "true");
         let constants = properties
             .get("DefineConstants")
@@ -137,13 +147,10 @@ impl<'a> Evaluator<'a> {
 
     fn all_files(&mut self, path: &Path, root: Node) {
         self.imported = vec![path.to_owned()];
-        if let Some(props) = file_above(self.folder, "Directory.Build.props") {
-            self.import(&props, 0);
-        }
+        let [props, targets] = self.around;
+        props.iter().for_each(|it| self.import(it, 0));
         self.children(root, path, 0);
-        if let Some(targets) = file_above(self.folder, "Directory.Build.targets") {
-            self.import(&targets, 0);
-        }
+        targets.iter().for_each(|it| self.import(it, 0));
     }
 
     /// Most imports that cannot be read are the build tools' own, so none is an error.
@@ -178,11 +185,10 @@ impl<'a> Evaluator<'a> {
                     }
                 }
                 ("Import", _) => {
-                    if let Some(path) = node
-                        .attribute("Project")
-                        .and_then(|written| self.import_path(written, folder))
-                    {
-                        self.import(&path, depth);
+                    let written = node.attribute("Project").unwrap_or_default();
+                    match self.import_path(written, folder) {
+                        Some(path) => self.import(&path, depth),
+                        None => self.project.may_lack_usings |= !node.has_attribute("Sdk"),
                     }
                 }
                 ("ImportGroup", _) => self.children(node, file, depth + 1),
@@ -294,8 +300,8 @@ fn list(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn file_above(folder: &Path, name: &str) -> Option<PathBuf> {
-    folder
-        .ancestors()
-        .map(|folder| folder.join(name))
-        .find(|path| path.is_file())
+    let mut paths = folder.ancestors().map(|folder| folder.join(name));
+    // To look for another letter case takes a listing of each folder.
+    let exact = paths.clone().find(|path| path.is_file());
+    exact.or_else(|| paths.find_map(|path| on_disk(&path)))
 }

@@ -20,7 +20,7 @@ pub(crate) struct Project {
     /// The `global using` directives that a build would generate, as C#.
     pub usings: String,
     pub is_checked: bool,
-    /// Whether all its files are read, so that all its global usings are known.
+    /// Whether all its files and imports are read, so that all its global usings are known.
     pub is_whole: bool,
     pub references: Vec<ProjectId>,
 }

@@ -55,6 +55,34 @@ fn a_project_or_solution_brings_what_it_refers_to() {
 }
 
 #[test]
+fn implicit_usings_outlast_a_letter_case_and_a_missing_import() {
+    let props =
+        "<Project><PropertyGroup><ImplicitUsings>enable</ImplicitUsings></PropertyGroup></Project>";
+    let (modelled, unresolved) = ("System.Collections.Generic.Queue`1<int>", "Queue<int>");
+    for (file, import, expected) in [
+        ("Directory.build.props", "", modelled),
+        (
+            "other.props",
+            r#"<Import Project="..\absent\x.props" />"#,
+            modelled,
+        ),
+        ("other.props", "", unresolved),
+    ] {
+        let source = "using Packaged; class C { Queue<int> f; }";
+        let files = [
+            (file, props),
+            ("A/A.csproj", &sdk(import)),
+            ("A/a.cs", source),
+        ];
+        assert_eq!(
+            type_of(&read_inputs(&files, &["."]), "f"),
+            expected,
+            "{file} {import}"
+        );
+    }
+}
+
+#[test]
 fn an_unreferenced_project_shadows_nothing() {
     let files = [
         (
