@@ -235,6 +235,11 @@ namespace System.Collections.Generic
     {
         [Query] public extern LinkedListNode<T> First { get; }
         [Query] public extern LinkedListNode<T> Last { get; }
+        [Pure] static extern LinkedListNode<T> NewNode();
+        // A proof cannot tell this from any other node.
+        static LinkedListNode<T> some;
+        public LinkedListNode<T> AddFirst(T value) { count++; Node.Grow(some); return NewNode(); }
+        public LinkedListNode<T> AddLast(T value) { count++; Node.Grow(some); return NewNode(); }
         public void RemoveFirst() { Intrinsic.Require<InvalidOperationException>(0 < count); count--; }
         public void RemoveLast() => RemoveFirst();
     }

@@ -130,8 +130,16 @@ namespace System
 
     public class Random
     {
-        [Unstable, NonNegative] public extern int Next(int maxValue = 0);
-        [Unstable] public extern int Next(int minValue, int maxValue);
+        [Unstable, NonNegative] public extern int Next();
+        public int Next(int maxValue) => Next(0, maxValue);
+
+        public int Next(int minValue, int maxValue)
+        {
+            int offset = Next();
+            if (offset >= maxValue - minValue) offset = 0;
+            return minValue + offset;
+        }
+
         [Unstable] public extern double NextDouble();
         public void NextBytes(byte[] buffer) => Array.Clear(buffer);
     }

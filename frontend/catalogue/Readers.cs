@@ -11,6 +11,8 @@ namespace System.IO
     {
         internal Stream stream;
         [Input, Entry(0, 2147483647)] internal long reached;
+        // For a proof, it can go on so far after its stream has been read to the end.
+        [NonNegative, Input, Entry(0, 0)] internal int buffered;
 
         internal long Left
         {
@@ -18,7 +20,7 @@ namespace System.IO
             {
                 Intrinsic.Assume(stream != null);
                 Intrinsic.Expect(stream.position == reached);
-                return stream.Left;
+                return stream.Left + buffered;
             }
         }
 
@@ -31,9 +33,11 @@ namespace System.IO
 
         int Fill(object target, int offset, int count, bool isWhole)
         {
-            if (Left <= 0) return 0;
-            count = isWhole ? stream.Fill(target, offset, count) : stream.FillSome(target, offset, count);
-            reached = stream.position;
+            long left = Left;
+            if (left <= 0) return 0;
+            if (!isWhole) count = stream.Portion(count);
+            if (left < count) count = (int)left;
+            Elements.CopyUnits(stream.data, Consume(count), target, offset, count);
             return count;
         }
 
@@ -90,6 +94,8 @@ namespace System.IO
             Intrinsic.Require<ArgumentNullException>(stream != null);
             this.stream = stream;
             reached = stream.position;
+            // This is 0, but a proof does not know what an array starts with.
+            buffered = (new int[1])[0];
         }
 
         public Stream BaseStream { get { Intrinsic.Assume(stream != null); return stream; } }
@@ -103,6 +109,7 @@ namespace System.IO
             var text = new MemoryStream();
             text.Open(s, Elements.LengthOf(s));
             stream = text;
+            buffered = 0;
         }
     }
 }

@@ -19,6 +19,9 @@ namespace Prg
             return Intrinsic.As<Counted>(collection).count;
         }
 
+        internal static void RequireResizable(object collection) =>
+            Intrinsic.Require<NotSupportedException>(!(collection is Array));
+
         internal static T ItemAt<T>(object list, int index)
         {
             Elements.RequireIndex(index, Of(list));
@@ -134,6 +137,7 @@ namespace System.Collections
 
         void RemoveAt(int index)
         {
+            Counted.RequireResizable(this);
             Intrinsic.Expect(this is Indexed<object>);
             Intrinsic.As<Indexed<object>>(this).RemoveItemAt(index);
         }
@@ -175,6 +179,7 @@ namespace System.Collections.Generic
         // A set may already hold the item.
         void Add(T item)
         {
+            Counted.RequireResizable(this);
             Intrinsic.Expect(this is Ordered);
             if (this is Ordered) Intrinsic.As<Ordered>(this).Append(item);
             else Intrinsic.As<Counted>(this).count += Intrinsic.As<int>(Intrinsic.Unknown<bool>());
@@ -190,10 +195,16 @@ namespace System.Collections.Generic
             set { Elements.RequireIndex(index, Counted.Of(this)); Intrinsic.Set(this, index, value); }
         }
 
-        void Add(T item) { Intrinsic.Expect(this is Ordered); Intrinsic.As<Ordered>(this).Append(item); }
+        void Add(T item)
+        {
+            Counted.RequireResizable(this);
+            Intrinsic.Expect(this is Ordered);
+            Intrinsic.As<Ordered>(this).Append(item);
+        }
 
         void RemoveAt(int index)
         {
+            Counted.RequireResizable(this);
             Intrinsic.Expect(this is Indexed<T>);
             Intrinsic.As<Indexed<T>>(this).RemoveItemAt(index);
         }

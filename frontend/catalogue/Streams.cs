@@ -32,6 +32,7 @@ namespace System.IO
         internal long Consume(int count)
         {
             Intrinsic.Require<IOException>(0 < chunk);
+            Intrinsic.Assume(0 <= count);
             long start = position;
             position = start + count;
             return start;
@@ -41,7 +42,7 @@ namespace System.IO
         {
             long left = Left;
             if (count <= left) return Consume(count);
-            if (left > 0) position = length;
+            if (left > 0) Consume((int)left);
             throw new EndOfStreamException();
         }
 
@@ -54,14 +55,12 @@ namespace System.IO
             return count;
         }
 
-        internal int FillSome(object target, int offset, int count)
-        {
-            if (Left <= 0) return 0;
-            return Fill(target, offset, count <= chunk || this is MemoryStream || this is FileStream ? count : chunk);
-        }
+        internal int Portion(int count) => count <= chunk || this is MemoryStream || this is FileStream ? count : chunk;
+        internal int FillSome(object target, int offset, int count) => Left <= 0 ? 0 : Fill(target, offset, Portion(count));
 
         internal void Produce(int count)
         {
+            Intrinsic.Assume(0 <= count);
             Elements.Forget(data);
             position += count;
             wrote = true;

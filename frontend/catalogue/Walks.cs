@@ -1,5 +1,7 @@
 // Library structures that are walked step by step. Only this is modelled: the walk is finite.
 
+using System.Threading.Tasks;
+
 namespace Prg
 {
     [OneWay]
@@ -19,6 +21,12 @@ namespace Prg
     public class Node
     {
         [NonNegative] int toRoot, toFirst, toLast;
+
+        internal static void Grow(Node node)
+        {
+            Intrinsic.Assume(node != null);
+            node.toFirst = node.toLast = Intrinsic.Unknown<int>();
+        }
 
         internal T Above<T>(T node)
         {
@@ -84,6 +92,9 @@ namespace System
             get { Type outer = Outer; if (outer != null) Chain.Descend(toOutermost, outer.toOutermost); return outer; }
         }
 
+        [Query] public extern int GetArrayRank();
+        public Type GetTypeInfo() => this;
+
         public Type GetElementType()
         {
             Type element = Element;
@@ -112,19 +123,38 @@ namespace System.Data
     public interface IDataReader : IDisposable
     {
         bool Read() { Intrinsic.Expect(this is Cursor); return Intrinsic.As<Cursor>(this).Advance(); }
+        bool NextResult() => Read();
     }
+
+    // These are listed for their types.
+    public interface IDbCommand : IDisposable { [Call] IDataReader ExecuteReader(object behavior = null); }
+    public interface IDbConnection : IDisposable { [Call] IDbCommand CreateCommand(); }
 }
 
 namespace System.Data.Common
 {
     public abstract class DbDataReader : Cursor, IDataReader
     {
+        // What is left counts both rows and results.
         public bool Read() => Advance();
+        public bool NextResult() => Advance();
+        public async Task<bool> ReadAsync(object cancellationToken = null) => Advance();
+        public async Task<bool> NextResultAsync(object cancellationToken = null) => Advance();
         [Query] public extern int GetInt32(int ordinal);
         [Query] public extern long GetInt64(int ordinal);
         [Query] public extern string GetString(int ordinal);
+        [Query] public extern string GetName(int ordinal);
         [Query] public extern object GetValue(int ordinal);
     }
+
+    public abstract class DbCommand : IDbCommand
+    {
+        [Call] public extern DbDataReader ExecuteReader(object behavior = null);
+        public async Task<DbDataReader> ExecuteReaderAsync(object behavior = null, object cancellationToken = null) =>
+            ExecuteReader();
+    }
+
+    public abstract class DbConnection : IDbConnection { [Call] public extern DbCommand CreateCommand(); }
 }
 
 namespace System.Text.RegularExpressions

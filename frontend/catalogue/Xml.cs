@@ -16,11 +16,12 @@ namespace System.Xml
     public abstract class XmlReader : IDisposable
     {
         // The nodes left, the current one among them.
-        [NonNegative, OnlyFalls, Entry(1, 2147483647)] int left;
+        [NonNegative, OnlyFalls, CanBreak, Entry(1, 2147483647)] int left;
         [Entry(1, 1)] XmlNodeType kind;
         [NonNegative] int depth;
         bool isEmpty;
-        [NonNegative] int attributesLeft;
+        // Of the node, and of the value or content that is being read in parts.
+        [NonNegative] int attributesLeft, partsLeft;
         // These describe each node, by the count that is left when it is the current one.
         [Input] object kinds, empties, attributeCounts;
 
@@ -36,7 +37,19 @@ namespace System.Xml
         [Query] public extern string GetAttribute(int i);
         [Query] public extern string LookupNamespace(string prefix);
         [Query] public extern bool HasAttributes { get; }
+        [Query, NonNegative] public extern int AttributeCount { get; }
         [Input] static extern string Content();
+
+        [Input] static extern XmlReader Open(object input, object settings);
+
+        // The caller's reader, if it is one, is wrapped where it stands.
+        public static XmlReader Create(object input, object settings = null, object context = null)
+        {
+            XmlReader reader = Open(input, settings);
+            Intrinsic.Assume(reader != null);
+            if (!(input is XmlReader)) reader.kind = XmlNodeType.None;
+            return reader;
+        }
 
         bool Opens => kind == XmlNodeType.Element && !isEmpty;
 
@@ -49,12 +62,13 @@ namespace System.Xml
             int open = Opens ? depth + 1 : depth;
             if (left == 1)
             {
-                Intrinsic.Require<XmlException>(open == 0);
+                if (open != 0) throw Failure();
                 left = 0;
                 return false;
             }
             XmlNodeType next = Intrinsic.Get<XmlNodeType>(kinds, left - 1);
-            if (next == XmlNodeType.EndElement) { Intrinsic.Require<XmlException>(0 < open); open--; }
+            Intrinsic.Assume(XmlNodeType.None < next);
+            if (next == XmlNodeType.EndElement) { if (open <= 0) throw Failure(); open--; }
             else if (next == XmlNodeType.Element) isEmpty = Intrinsic.Get<bool>(empties, left - 1);
             else if (next == XmlNodeType.Text) Intrinsic.Expect(0 < open);
             else Intrinsic.Expect(next == XmlNodeType.Comment);
@@ -65,14 +79,24 @@ namespace System.Xml
             return true;
         }
 
+        // After a parse error some readers throw again, and others read nothing and are not at their end.
+        XmlException Failure()
+        {
+            Close();
+            kind = Intrinsic.Unknown<XmlNodeType>();
+            return new XmlException();
+        }
+
+        // It does nothing before the first Read.
         public void Skip()
         {
-            int level = depth;
+            if (kind == XmlNodeType.None) return;
+            int outer = depth;
             bool opens = Opens;
             if (!Read() || !opens) return;
             int before = left;
             for (; ; )
-                if (depth <= level || !Read()) break;
+                if (depth <= outer || !Read()) break;
             Intrinsic.Assume(left <= before);
             Read();
         }
@@ -84,7 +108,7 @@ namespace System.Xml
 
         public XmlNodeType MoveToContent()
         {
-            if (kind == XmlNodeType.Attribute) Visit(XmlNodeType.Element, Intrinsic.Unknown<int>());
+            if (kind == XmlNodeType.Attribute) MoveToElement();
             else if (left > 0 && !IsOnContent && Read()) PassMarkup();
             return NodeType;
         }
@@ -166,20 +190,80 @@ namespace System.Xml
 
         bool Seek()
         {
+            int before = left;
+            if (before == 0) return false;
+            Wander();
+            return left < before && Intrinsic.Unknown<bool>();
+        }
+
+        // Stays, or goes to any later place.
+        internal void Wander()
+        {
             Intrinsic.Expect(false);
-            if (left == 0) return false;
-            int before = left, after = Intrinsic.Unknown<int>();
-            Intrinsic.Assume(0 <= after);
-            Intrinsic.Assume(after <= before);
+            if (kind == XmlNodeType.None && Intrinsic.Unknown<bool>()) return;
+            int after = Intrinsic.Unknown<int>();
+            if (after < 0) throw Failure();
+            Intrinsic.Assume(after <= left);
             left = after;
-            Visit(Intrinsic.Unknown<XmlNodeType>(), Intrinsic.Unknown<int>());
             isEmpty = Intrinsic.Unknown<bool>();
-            return after < before && Intrinsic.Unknown<bool>();
+            Visit(Started(), Intrinsic.Unknown<int>());
+        }
+
+        public string ReadContentAsString()
+        {
+            if (!IsOnText) Wander();
+            else if (Read()) PassContent();
+            return Content();
+        }
+
+        void PassContent()
+        {
+            int before = left;
+            for (; ; )
+                if (kind == XmlNodeType.EndElement || kind == XmlNodeType.Element || !Read()) break;
+            Intrinsic.Assume(left <= before);
+        }
+
+        // Each part that these give leaves fewer.
+        public bool ReadAttributeValue() => TakePart() > 0 && EnterValue();
+
+        internal bool EnterValue()
+        {
+            Intrinsic.Expect(false);
+            kind = Started();
+            return true;
+        }
+
+        public int ReadValueChunk(char[] buffer, int index, int count) => Fill(buffer);
+        public int ReadContentAsBase64(byte[] buffer, int index, int count) => Decode(buffer);
+        public int ReadContentAsBinHex(byte[] buffer, int index, int count) => Decode(buffer);
+        public int ReadElementContentAsBase64(byte[] buffer, int index, int count) => Decode(buffer);
+        public int ReadElementContentAsBinHex(byte[] buffer, int index, int count) => Decode(buffer);
+        public async Task<int> ReadValueChunkAsync(char[] buffer, int index, int count) => Fill(buffer);
+
+        int Decode(object buffer)
+        {
+            int parts = partsLeft;
+            Wander();
+            partsLeft = parts;
+            return Fill(buffer);
+        }
+
+        int Fill(object buffer) { Elements.Forget(buffer); return TakePart(); }
+
+        int TakePart()
+        {
+            Intrinsic.Expect(false);
+            int size = Intrinsic.Unknown<int>();
+            if (size <= 0 || partsLeft == 0) { partsLeft = Intrinsic.Unknown<int>(); return 0; }
+            partsLeft--;
+            return size;
         }
 
         public string ReadString()
         {
             int before = left;
+            if (kind == XmlNodeType.Attribute) MoveToElement();
             if (before > 0 && Opens) Read();
             for (; ; )
                 if (!IsOnText || !Read()) break;
@@ -213,21 +297,41 @@ namespace System.Xml
             kind = next;
             depth = Intrinsic.Unknown<int>();
             attributesLeft = unvisited;
+            partsLeft = Intrinsic.Unknown<int>();
             return true;
         }
 
-        public bool MoveToNextAttribute() =>
-            left > 0 && attributesLeft > 0 && Visit(XmlNodeType.Attribute, attributesLeft - 1);
+        public bool MoveToNextAttribute() => left > 0 && attributesLeft > 0 && Visit(XmlNodeType.Attribute, attributesLeft - 1);
         public bool MoveToFirstAttribute() => HasAttributes && Visit(XmlNodeType.Attribute, Intrinsic.Unknown<int>());
         public bool MoveToAttribute(string name, string namespaceURI = null) =>
             Intrinsic.Unknown<bool>() && MoveToFirstAttribute();
-        public bool MoveToElement() =>
-            kind == XmlNodeType.Attribute && Visit(Intrinsic.Unknown<XmlNodeType>(), Intrinsic.Unknown<int>());
+        public void MoveToAttribute(int i) => Visit(XmlNodeType.Attribute, Intrinsic.Unknown<int>());
+        public bool MoveToElement() => kind == XmlNodeType.Attribute ? Visit(Owner(), Intrinsic.Unknown<int>())
+            : kind != XmlNodeType.Element && Intrinsic.Unknown<bool>() && Visit(Owner(), Intrinsic.Unknown<int>());
+
+        // An element, or else a declaration.
+        static XmlNodeType Owner()
+        {
+            XmlNodeType owner = Started();
+            Intrinsic.Assume(owner != XmlNodeType.Attribute);
+            Intrinsic.Assume(owner != XmlNodeType.EndElement);
+            return owner;
+        }
+
+        static XmlNodeType Started()
+        {
+            XmlNodeType any = Intrinsic.Unknown<XmlNodeType>();
+            Intrinsic.Assume(XmlNodeType.None < any);
+            return any;
+        }
 
         // A closed reader reads nothing, and yet is not at its end.
         public void Close() { Intrinsic.Expect(false); left = Intrinsic.Unknown<int>(); }
 
         public async Task<bool> ReadAsync() => Read();
+        public async Task SkipAsync() => Skip();
+        public async Task<XmlNodeType> MoveToContentAsync() => MoveToContent();
+        public async Task<string> ReadElementContentAsStringAsync() => ReadElementContentAsString();
     }
 
     public class XmlTextReader : XmlReader { }
@@ -238,6 +342,12 @@ namespace System.Xml
         [Query] extern bool HasName(XmlDictionaryString localName, XmlDictionaryString namespaceUri);
         [Query] public extern string GetAttribute(XmlDictionaryString localName, XmlDictionaryString namespaceUri);
 
+        // At the end no answer can be chosen: the names are empty there.
+        public bool IsLocalName(object localName) => EOF ? Intrinsic.Unknown<bool>() : HasLocalName(localName);
+        public bool IsNamespaceUri(object namespaceUri) => EOF ? Intrinsic.Unknown<bool>() : HasNamespace(namespaceUri);
+        [Query] extern bool HasLocalName(object localName);
+        [Query] extern bool HasNamespace(object namespaceUri);
+
         public bool IsStartElement(XmlDictionaryString localName, XmlDictionaryString namespaceUri) =>
             IsStartElement() && HasName(localName, namespaceUri);
 
@@ -247,10 +357,26 @@ namespace System.Xml
             Read();
         }
 
-        public void ReadFullStartElement(object localName = null, object namespaceUri = null) => ReadStartElement();
+        public void ReadFullStartElement(object localName = null, object namespaceUri = null)
+        {
+            Intrinsic.Require<XmlException>(IsStartElement() && !IsEmptyElement);
+            Read();
+        }
+
         public void MoveToStartElement(object localName = null, object namespaceUri = null) =>
             Intrinsic.Require<XmlException>(IsStartElement());
     }
+
+    public abstract class XmlWriter : IDisposable
+    {
+        public void WriteNode(XmlReader reader, bool defattr)
+        {
+            if (reader.NodeType != XmlNodeType.None) reader.Skip();
+            else if (reader.Read()) reader.Wander();
+        }
+    }
+
+    public abstract class XmlDictionaryWriter : XmlWriter { }
 
     public abstract class XmlNode : Node
     {
@@ -273,11 +399,14 @@ namespace System.Xml
         [Query] public extern XmlElement DocumentElement { get; }
         [Pure] extern XmlNode Built();
 
-        // An attribute is read where it stands.
+        // An attribute is read where it stands. What an end tag throws depends on the runtime.
         public XmlNode ReadNode(XmlReader reader)
         {
+            Intrinsic.Expect(reader.NodeType != XmlNodeType.EndElement);
             Intrinsic.Require<InvalidOperationException>(reader.NodeType != XmlNodeType.EndElement);
+            if (reader.NodeType == XmlNodeType.None) reader.Read();
             if (reader.NodeType != XmlNodeType.Attribute) reader.Skip();
+            else reader.EnterValue();
             return Built();
         }
     }
@@ -295,6 +424,8 @@ namespace System.Xml.Serialization
         [Query] protected extern bool GetNullAttr();
         [Query] protected extern bool IsXmlnsAttribute(string name);
         [Pure] protected extern object GetXsiType();
+        protected bool DecodeName { get; set; }
+        [Pure] protected static extern long ToEnum(string value, object h, string typeName);
         [Pure] protected extern object ToXmlQualifiedName(string value);
         [Pure] protected extern string CollapseWhitespace(string value);
         [Pure] protected extern void ParseWsdlArrayType(XmlAttribute attr);
@@ -311,10 +442,19 @@ namespace System.Xml.Serialization
         protected void UnknownNode(object o, string qnames = null)
         {
             XmlNodeType kind = Reader.NodeType;
-            if (kind != XmlNodeType.EndElement && kind != XmlNodeType.Attribute) reader.Skip();
+            if (kind == XmlNodeType.None) reader.Read();
+            else if (kind != XmlNodeType.EndElement && kind != XmlNodeType.Attribute) reader.Skip();
         }
 
-        protected void ReadEndElement() { if (!Reader.EOF) reader.ReadEndElement(); }
+        protected void ReadEndElement() { if (Reader.NodeType != XmlNodeType.None) reader.ReadEndElement(); }
+
+        protected XmlNode ReadXmlNode(bool wrapped)
+        {
+            if (!wrapped) return Document.ReadNode(Reader);
+            Reader.ReadStartElement();
+            reader.Wander();
+            return Intrinsic.Unknown<XmlNode>();
+        }
 
         protected bool ReadNull()
         {
@@ -350,59 +490,26 @@ namespace System.Xml.XPath
         [Pure] public extern XPathNavigator Clone();
         [Query] public extern string GetAttribute(string localName, string namespaceURI);
 
-        public bool MoveToParent()
-        {
-            int left = Leave(toRoot);
-            if (left < 0) return false;
-            toRoot = left;
-            return true;
-        }
+        public bool MoveToParent() => Move(ref toRoot);
+        public bool MoveToPrevious() => Move(ref toFirst);
+        public bool MoveToNext(object kind = null, string namespaceURI = null) => Move(ref toLast);
+        public bool MoveToNextAttribute() => Move(ref attributesLeft);
+        public bool MoveToNextNamespace(object scope = null) => Move(ref namespacesLeft);
 
-        public bool MoveToPrevious()
-        {
-            int left = Leave(toFirst);
-            if (left < 0) return false;
-            toFirst = left;
-            return true;
-        }
-
-        public bool MoveToNext(object kind = null, string namespaceURI = null)
-        {
-            int left = Leave(toLast);
-            if (left < 0) return false;
-            toLast = left;
-            return true;
-        }
-
-        public bool MoveToNextAttribute()
-        {
-            int left = Leave(attributesLeft);
-            if (left < 0) return false;
-            attributesLeft = left;
-            return true;
-        }
-
-        public bool MoveToNextNamespace(object scope = null)
-        {
-            int left = Leave(namespacesLeft);
-            if (left < 0) return false;
-            namespacesLeft = left;
-            return true;
-        }
-
-        // Gives a shorter distance and forgets the others, or gives -1 and stays.
-        int Leave(int distance)
+        // Shortens one distance and forgets the others, or stays.
+        bool Move(ref int distance)
         {
             Intrinsic.Expect(false);
             int left = Intrinsic.Unknown<int>();
-            if (left < 0) return -1;
+            if (left < 0) return false;
             Chain.Descend(distance, left);
             toRoot = Intrinsic.Unknown<int>();
             toFirst = Intrinsic.Unknown<int>();
             toLast = Intrinsic.Unknown<int>();
             attributesLeft = Intrinsic.Unknown<int>();
             namespacesLeft = Intrinsic.Unknown<int>();
-            return left;
+            distance = left;
+            return true;
         }
     }
 }

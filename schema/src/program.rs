@@ -13,8 +13,9 @@ pub const ANY_CLASS: &str = "?Object";
 /// The outside operation that makes a delegate. The facts do not say what that captures.
 pub const MAKE_DELEGATE: &str = "delegate";
 
-/// The outside operation that stands for a store through a pointer.
-pub const POINTER_STORE: &str = "a store through a pointer";
+/// The outside operation that stands for a store through a pointer, or through a reference to an
+/// unknown cell.
+pub const POINTER_STORE: &str = "a store to an unknown cell";
 
 /// The outside operation that hands an iterator's item to its consumer.
 pub const YIELD: &str = "yield return";
@@ -139,4 +140,6 @@ pub struct FieldHints {
     pub is_readonly: bool,
     /// Whether it is a contract's count of what is left to read, which no code raises.
     pub only_falls: bool,
+    /// Whether that count can stop falling once its reader has thrown.
+    pub can_break: bool,
 }

@@ -11,8 +11,7 @@ from checks.oracle.forms.scanners import CURSORS, SCANNERS
 from checks.oracle.forms.strings import STRINGS
 
 # Unless a form is asked for by name, a program's number picks one of these, in turn.
-FORMS = [BASIC] * 8 + [SCANNERS] * 3
+FORMS = [BASIC] * 8 + [SCANNERS, DOCUMENTS] * 3
 FORMS += [CURSORS, BUFFERS, FIXED_LINKS, LINKS, LIST_NODES, STRINGS]
 FORMS += [CALLBACKS, ENUMERATORS, STRIDES, BOUNDS, SHIFTS, POINTERS]
-# DOCUMENTS still disagrees: the model of a reader that has thrown goes on as if it had not.
-FORMS_BY_NAME = {form.name: form for form in [*FORMS, DOCUMENTS]}
+FORMS_BY_NAME = {form.name: form for form in FORMS}

@@ -84,6 +84,7 @@ impl<'a> Binder<'a> {
             return Type::Int(int);
         }
         let is_object = match ty {
+            Ty::Pointer(_) => return Type::Int(IntType::I64),
             Ty::Primitive(Primitive::String) | Ty::Tuple(_) => true,
             Ty::Array(element, _) => !is_generic(element),
             Ty::Named(..) => !self.is_delegate(ty) && !self.can_box(ty),

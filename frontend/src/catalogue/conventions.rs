@@ -75,7 +75,6 @@ const LOG_OWNERS: Words =
 const LOG_VERBS: Words =
     Words("Write Print Log Trace Debug Info Information Warn Warning Error Fatal Verbose Ensures");
 
-/// Types whose members throw on purpose, so that no cycle may count on their return.
 const CHECKING_OWNERS: Words = Words(
     "Assert CollectionAssert StringAssert Should Ensure Guard Check Verify Requires Throw ThrowHelper",
 );
@@ -106,6 +105,12 @@ impl OutsideMember<'_> {
         self.never_returns() || (self.access == Access::Invoke && is_throw_helper)
     }
 
+    /// Whether it throws on purpose, so that no cycle may count on its return.
+    pub fn is_check(&self) -> bool {
+        self.access == Access::Invoke
+            && (CHECKING_OWNERS.holds(self.owner) || self.name == "Assert")
+    }
+
     /// Whether control is known to go no further.
     pub fn never_returns(&self) -> bool {
         self.access == Access::Invoke && NEVER_RETURNING.contains(&(self.owner, self.name))
@@ -116,8 +121,8 @@ impl OutsideMember<'_> {
         let waits_for_a_person = owner == "Console" && INPUT_VERBS.begins(name);
         if WAIT_VERBS.begins(name) || WAIT_OWNERS.holds(owner) || waits_for_a_person {
             Effect::Wait
-        } else if CHECKING_OWNERS.holds(owner) || name == "Assert" {
-            Effect::Anything
+        } else if self.is_check() {
+            Effect::Call
         } else if QUERY_VERBS.begins(name) && !VALUE_OWNERS.holds(owner) {
             if self.is_unstable() {
                 Effect::Unstable
@@ -209,7 +214,7 @@ mod tests {
             (Access::Invoke, "String.Format", Effect::Pure),
             (Access::Invoke, "DateTime.Compare", Effect::Pure),
             (Access::Invoke, "Console.ReadLine", Effect::Wait),
-            (Access::Invoke, "Assert.IsTrue", Effect::Anything),
+            (Access::Invoke, "Assert.IsTrue", Effect::Call),
             (Access::Invoke, "Checksum.Update", Effect::Call),
             (Access::Invoke, "String.CopyTo", Effect::Call),
             (Access::Invoke, "Console.WriteLine", Effect::Pure),

@@ -81,10 +81,10 @@ impl<'a> Lowerer<'a> {
             matches!(
                 ty,
                 Ty::Primitive(Primitive::Float | Primitive::Double | Primitive::Decimal)
-                    | Ty::Pointer(_)
             )
         };
         match (&value.ty, to) {
+            (Ty::Pointer(_), _) | (_, Ty::Pointer(_)) => self.convert_pointer(value, to),
             _ if value.is_null() && self.binder.int_type(to).is_none() => value.typed(to.clone()),
             (Ty::Nullable(from), Ty::Nullable(inner))
                 if from != inner && self.binder.int_type(from).is_some() =>
@@ -103,7 +103,7 @@ impl<'a> Lowerer<'a> {
                 self.conversion(value, to, is_cast)
             }
             (from, _) if is_real(to) || (is_real(from) && *to != OBJECT) => {
-                Value::unmodelled("a real number or pointer", to.clone())
+                Value::unmodelled("a real number", to.clone())
             }
             _ if self.binder.int_type(to).is_some() => self.convert_to_integer(value, to, is_cast),
             (Ty::Tuple(from), Ty::Tuple(items)) if from.len() == items.len() => {

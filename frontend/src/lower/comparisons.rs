@@ -5,6 +5,7 @@ use prg_schema::facts::{Effect, Operand, Relation, Test};
 use super::Lowerer;
 use super::arguments::Passed;
 use super::invocations::Usage;
+use super::pointers::is_pointer;
 use super::values::{Repr, Sharing, Value, always};
 use crate::ast::Operator;
 use crate::bind::{BOOL, STRING, int_type, is_open};
@@ -39,6 +40,10 @@ impl Lowerer<'_> {
         if let Some(result) = self.user_operator(operator.symbol(), &[left.clone(), right.clone()])
         {
             return Compared::Value(result);
+        }
+        if is_pointer(&left) || is_pointer(&right) {
+            let (left, right) = (self.address(left), self.address(right));
+            return self.comparison(operator, left, right);
         }
         let outcome =
             |is_equal: bool| Compared::Test(always(is_equal == (operator == Operator::Equal)));
@@ -132,7 +137,7 @@ impl Lowerer<'_> {
                     && !self.binder.is_struct(&value.ty)
                     && !self.binder.is_delegate(&value.ty)
             }
-            Ty::Tuple(_) | Ty::Pointer(_) => false,
+            Ty::Tuple(_) => false,
             // A new object of an outside type may equal another.
             ty => {
                 !(is_open(ty)

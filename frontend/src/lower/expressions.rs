@@ -118,7 +118,7 @@ impl<'a> Lowerer<'a> {
             ExprKind::Ref(value) | ExprKind::Spread(value) => self.value(value),
             ExprKind::Default(None) => Value::new(Repr::Default, Ty::Unknown),
             ExprKind::Default(Some(ty)) => self.default_value(&self.resolve_type(ty)),
-            ExprKind::SizeOf(ty) => self.size_of(ty),
+            ExprKind::SizeOf(ty) => self.size_of(&self.resolve_type(ty)),
             ExprKind::TypeOf(ty) => {
                 let name = format!("typeof({})", self.symbols.display(&self.resolve_type(ty)));
                 self.outside(
@@ -177,9 +177,8 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn size_of(&mut self, ty: &str) -> Value {
-        let ty = self.resolve_type(ty);
-        match (self.binder.int_type(&ty), &ty) {
+    pub(super) fn size_of(&mut self, ty: &Ty) -> Value {
+        match (self.binder.int_type(ty), ty) {
             (_, Ty::Primitive(Primitive::NInt | Primitive::NUInt)) => {}
             (Some(int), _) => {
                 return Value::int(
@@ -190,7 +189,7 @@ impl<'a> Lowerer<'a> {
             (_, Ty::Primitive(Primitive::Double)) => return Value::int(8),
             _ => {}
         }
-        let name = format!("sizeof({})", self.symbols.display(&ty));
+        let name = format!("sizeof({})", self.symbols.display(ty));
         let size = self.outside(Effect::Query, &name, Vec::new(), INT);
         let operand = self.operand(&size);
         self.emit(Op::Assume(relate(

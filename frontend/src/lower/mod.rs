@@ -29,6 +29,7 @@ mod operators;
 mod outside;
 mod patterns;
 mod places;
+mod pointers;
 mod scopes;
 mod statements;
 mod structs;

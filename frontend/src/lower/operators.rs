@@ -6,6 +6,7 @@ use super::Lowerer;
 use super::arguments::{Content, Passed};
 use super::comparisons::Compared;
 use super::invocations::Usage;
+use super::pointers::is_pointer;
 use super::values::{Repr, Value, is_true, negate, wrap};
 use crate::ast::{Expr, Operator, UnaryOperator};
 use crate::bind::{BOOL, INT, STRING, int_type, is_open, promote};
@@ -280,6 +281,9 @@ impl<'a> Lowerer<'a> {
             _ if left.ty == STRING || right.ty == STRING => {
                 return Value::unmodelled("a joined string", STRING).non_null();
             }
+            _ if is_pointer(&left) || is_pointer(&right) => {
+                return self.pointer_binary(operator, left, right);
+            }
             _ if is_function(&left) || is_function(&right) => {
                 return Value {
                     is_non_null: false,
@@ -328,7 +332,7 @@ impl<'a> Lowerer<'a> {
             return self.unresolved_binary(operator, left, right);
         };
         if self.binder.int_type(&ty).is_none() {
-            return Value::unmodelled("a real number or pointer", ty);
+            return Value::unmodelled("a real number", ty);
         }
         let result = self.integer_binary(operator, &left, &right, ty);
         if is_guess && result.ty != BOOL && result.as_local().is_some() {
@@ -363,13 +367,6 @@ impl<'a> Lowerer<'a> {
     }
 
     fn result_type(&self, operator: Operator, left: &Value, right: &Value) -> Option<Ty> {
-        match (&left.ty, &right.ty) {
-            (Ty::Pointer(_), Ty::Pointer(_)) => return None,
-            (pointer @ Ty::Pointer(_), _) | (_, pointer @ Ty::Pointer(_)) => {
-                return Some(pointer.clone());
-            }
-            _ => {}
-        }
         let (a, b) = (self.numeric(left)?, self.numeric(right)?);
         let other = if operator.is_shift() {
             (Primitive::Int, Some(0))
@@ -406,12 +403,8 @@ impl<'a> Lowerer<'a> {
 
     fn unresolved_binary(&mut self, operator: Operator, left: Value, right: Value) -> Value {
         let is_flags = |value: &Value| is_open(&value.ty) && value.as_local().is_some();
-        match (&left.ty, operator) {
-            (Ty::Pointer(_), _) => Value::unmodelled(
-                "a distance between pointers",
-                Ty::Primitive(Primitive::Long),
-            ),
-            (_, Operator::And) if is_flags(&left) && is_flags(&right) => {
+        match operator {
+            Operator::And if is_flags(&left) && is_flags(&right) => {
                 let operands = vec![self.operand(&left), self.operand(&right)];
                 self.outside(Effect::Query, "operator &", operands, Ty::Unknown)
             }

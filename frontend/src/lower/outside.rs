@@ -8,8 +8,8 @@ use prg_schema::program::ANY_CLASS;
 use super::Lowerer;
 use super::arguments::{Passed, Settled};
 use super::places::Target;
-use super::values::{Repr, Value, always, not_null};
-use crate::bind::{INT, is_open};
+use super::values::{Repr, Value, always, is_true, not_null};
+use crate::bind::{BOOL, INT, is_open};
 use crate::catalogue::conventions::{Access, OutsideMember};
 use crate::symbols::{RefKind, Ty};
 
@@ -112,6 +112,11 @@ impl<'a> Lowerer<'a> {
             self.graph.stop(Exit::Halt);
         } else if member.may_never_return() {
             self.emit(Op::Expect(always(false)));
+        } else if call.effect.is_none() && member.is_check() {
+            // A witness can choose this answer before its cycle, but not on it.
+            let passes = self.outside(Effect::Pure, &format!("{name} passes"), Vec::new(), BOOL);
+            let test = is_true(self.operand(&passes));
+            self.emit(Op::Expect(test));
         }
         result
     }
@@ -184,17 +189,13 @@ impl<'a> Lowerer<'a> {
 
     /// The operands through which outside code can change something.
     fn handed(&mut self, values: &[Value]) -> Vec<Operand> {
-        let is_handed = |value: &&Value| {
-            self.binder.is_mutable(&value.ty) && !matches!(self.held_as(value), Some(Type::Int(_)))
+        let handed = |value: &Value| match (&value.ty, self.held_as(value)) {
+            // Its number does not say which object it points into.
+            (Ty::Pointer(_), _) => Some(Value::unmodelled("a pointer", Ty::Unknown)),
+            (_, None | Some(Type::Int(_))) => None,
+            (ty, _) => self.binder.is_mutable(ty).then(|| value.clone()),
         };
-        let locals = values
-            .iter()
-            .filter(is_handed)
-            .filter_map(|value| match value.repr {
-                Repr::Unmodelled(_) if matches!(value.ty, Ty::Pointer(_)) => Some(value.clone()),
-                _ => value.as_local().map(|_| value.clone()),
-            });
-        let locals: Vec<Value> = locals.collect();
+        let locals: Vec<Value> = values.iter().filter_map(handed).collect();
         locals.iter().map(|value| self.operand(value)).collect()
     }
 

@@ -294,7 +294,7 @@ impl<'a> Lowerer<'a> {
             None => Op::Outside(
                 Some(address),
                 Effect::Anything,
-                "a reference to an unknown cell".into(),
+                POINTER_STORE.into(),
                 Vec::new(),
             ),
         });

@@ -46,8 +46,8 @@ impl<'a> Lowerer<'a> {
         match ty {
             _ if self.binder.int_type(ty).is_some() => Some(Value::constant(0, ty.clone())),
             Ty::Nullable(_) => Some(Value::null().typed(ty.clone())),
-            Ty::Pointer(_)
-            | Ty::Primitive(Primitive::Float | Primitive::Double | Primitive::Decimal) => None,
+            Ty::Pointer(_) => Some(Value::constant(0, ty.clone())),
+            Ty::Primitive(Primitive::Float | Primitive::Double | Primitive::Decimal) => None,
             _ if self.binder.is_delegate(ty)
                 || (!is_open(ty) && self.symbols.is_value_type(ty) == Some(false)) =>
             {

@@ -169,6 +169,7 @@ pub(super) fn field_hints(binder: Binder<'_>, field: &str) -> Option<FieldHints>
             match (&*attribute.name, &attribute.arguments[..]) {
                 ("Input", _) => hints.is_input = true,
                 ("OnlyFalls", _) => hints.only_falls = true,
+                ("CanBreak", _) => hints.can_break = true,
                 ("Entry", [low, high]) => hints.entry_range = Some(bound(low)?..=bound(high)?),
                 _ => {}
             }

@@ -80,7 +80,7 @@ fn code_that_may_run_anything_says_so() {
         ),
         (
             "static void M(int* p) { *p = 1; }",
-            "Anything a store through a pointer []",
+            "Anything a store to an unknown cell []",
         ),
         (
             "static void M(Bag b, int n) { b.Each(x => n++); }",

@@ -25,9 +25,16 @@ pub fn assumptions(machine: &Machine<'_, '_>, measures: &[Linear]) -> Vec<Assump
         all.insert(Assumption::NoOtherThread);
         if all.contains(&Assumption::CallsReturn) {
             all.insert(Assumption::OutsideCodeKeepsToItself);
+            // What a callee was handed is taken not to hold the bound's object under another name.
+            all.extend(
+                machine
+                    .effort
+                    .is_counted()
+                    .then_some(Assumption::ObjectsAreDistinct),
+            );
         }
     }
-    if !machine.effort.is_counted && keys.iter().any(|&key| terms.is_contract(key)) {
+    if !machine.effort.is_counted() && keys.iter().any(|&key| terms.is_contract(key)) {
         all.insert(Assumption::FiniteSource);
     }
     if terms.assumed_sizes_fit {

@@ -1,8 +1,10 @@
 //! Draws candidate measures from the tests on each step, and finds how the steps change them.
 
+use std::collections::BTreeSet;
+
 use prg_schema::facts::{IntType, Type};
 
-use super::logic::{Knowledge, Linear, Terms};
+use super::logic::{Atom, Knowledge, Linear, Source, Terms};
 use super::machine::{Scope, State};
 use super::size_change::{MAX_MEASURES, Matrix, ranking};
 
@@ -39,6 +41,43 @@ pub fn candidates(terms: &mut Terms<'_>, points: &[Point<'_>], steps: &[Step<'_>
         }
     }
     found
+}
+
+/// Adds what tests may bound only through values that a merge has lost: the length of each text
+/// that changes, and the distance from each number that changes to each length.
+pub fn add_untested(
+    terms: &mut Terms<'_>,
+    point: Point<'_>,
+    steps: &[Step<'_>],
+    found: &mut Vec<Linear>,
+) {
+    let facts = steps.iter().flat_map(|step| step.known.facts());
+    let atoms: BTreeSet<Atom> = facts.flat_map(Linear::atoms).collect();
+    let is_length = |atom: &Atom| matches!(terms.source(*atom), Source::Length(_));
+    let lengths: Vec<Linear> = atoms
+        .into_iter()
+        .filter(is_length)
+        .map(Linear::from)
+        .collect();
+    let cells = point.state.locals.0.iter().chain(&point.state.heap.0);
+    let changing = cells.filter(|it| {
+        steps
+            .iter()
+            .any(|step| step.after.get(it.0).is_some_and(|now| now != it.1))
+    });
+    for (_, value) in changing {
+        match terms.object(value) {
+            Some(object) => terms
+                .known_length(object)
+                .iter()
+                .for_each(|it| propose(terms, point, it, found)),
+            None => {
+                for distance in lengths.iter().filter_map(|length| length.minus(value)) {
+                    propose(terms, point, &distance, found);
+                }
+            }
+        }
+    }
 }
 
 fn propose(terms: &mut Terms<'_>, point: Point<'_>, sum: &Linear, found: &mut Vec<Linear>) {

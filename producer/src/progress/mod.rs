@@ -20,14 +20,17 @@ mod tests;
 mod verdict;
 mod words;
 
+use std::sync::Arc;
+
 use prg_schema::certificate::Head;
-use prg_schema::facts::Name;
+use prg_schema::facts::{Method, Name, Type};
 use prg_schema::program::Program;
 use prg_schema::report::SkipReason;
 
 pub use verdict::{Advance, Assumption, Obstacle, Proof, Summary};
 
-use flow::Shapes;
+use flow::Shape;
+use machine::{Consumer, Consumption};
 use memo::Memo;
 
 /// Shared by all threads. No answer depends on what was asked before.
@@ -35,12 +38,16 @@ pub struct Prover<'p> {
     program: &'p dyn Program,
     /// Whether verdicts come with their callees' summaries, which cost as much again as a proof.
     explains: bool,
-    shapes: Shapes,
+    shapes: Memo<Name, Shape>,
+    throwers: Memo<Name, bool>,
     /// Whether each field leads only to older objects.
-    links: Memo<bool>,
-    callees: Memo<recursion::Callees>,
+    links: Memo<Name, bool>,
+    /// For a method and a depth of calls, whether it goes on after a reader has thrown.
+    catchers: Memo<(Name, usize), bool>,
+    consumers: Memo<Consumer<'p>, Consumption>,
+    callees: Memo<Name, recursion::Callees>,
     /// The verdict of each recursive group, under its names.
-    groups: Memo<Result<Vec<Proof>, SkipReason>>,
+    groups: Memo<Name, Result<Vec<Proof>, SkipReason>>,
 }
 
 impl<'p> Prover<'p> {
@@ -48,8 +55,11 @@ impl<'p> Prover<'p> {
         Self {
             program,
             explains,
-            shapes: Shapes::default(),
+            shapes: Memo::default(),
+            throwers: Memo::default(),
             links: Memo::default(),
+            catchers: Memo::default(),
+            consumers: Memo::default(),
             callees: Memo::default(),
             groups: Memo::default(),
         }
@@ -71,6 +81,21 @@ impl<'p> Prover<'p> {
     /// or `None` if it is not recursive. It is among them, and so are dispatch tables on the ring.
     pub fn recursive_group(&self, method: &str) -> Option<Vec<Name>> {
         recursion::group(self, method)
+    }
+
+    fn shape(&self, method: &Method) -> Arc<Shape> {
+        let new = || Shape::new(method, |callee| self.never_returns(callee));
+        self.shapes.get_or_make(&method.name, new)
+    }
+
+    fn never_returns(&self, method: &str) -> bool {
+        let decide = || flow::never_returns(self.program, method);
+        flow::is_named_to_throw(method) && *self.throwers.get_or_make(&method.into(), decide)
+    }
+
+    /// Whether this is the type of a reader that cannot go back.
+    fn is_reader(&self, ty: &Type) -> bool {
+        matches!(ty, Type::Ref(class) if self.program.is_one_way(class))
     }
 
     fn leads_to_older(&self, field: &Name) -> bool {

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::flow::{Shape, Slice, local_of};
 use super::logic::{Linear, Source};
-use super::machine::{Effort, Exhausted, Frame, Goal, Machine, Scope, Sighting, State};
+use super::machine::{Effort, Exhausted, Frame, Goal, Machine, Scope, Sighting, State, Strategy};
 use super::measures::{Point, Step, candidates, rank};
 use super::solver::components;
 use super::words::Words;
@@ -17,16 +17,14 @@ use super::{Proof, Prover, explain};
 const MAX_GROUP: usize = 12;
 const MAX_CAREFUL_GROUP: usize = 4;
 const GLANCE: Effort = Effort {
+    strategy: Strategy::Glance,
     n_paths: 4,
     n_callees: 0,
     n_steps: 2_000,
-    is_careful: false,
-    is_counted: false,
-    is_consuming: false,
 };
 const CAREFUL: Effort = Effort {
     n_callees: 4,
-    is_careful: true,
+    strategy: Strategy::Careful { is_counted: false },
     ..GLANCE
 };
 
@@ -126,7 +124,7 @@ fn attempt<'p>(
         .extend(units.iter().map(|unit| &*unit.method.name));
     let shapes: Vec<_> = units
         .iter()
-        .map(|unit| prover.shapes.of(&unit.method))
+        .map(|unit| prover.shape(&unit.method))
         .collect();
     let slices: Vec<_> = units
         .iter()
@@ -136,7 +134,7 @@ fn attempt<'p>(
     let mut members = Vec::new();
     for ((unit, shape), wanted) in units.iter().zip(&shapes).zip(&slices) {
         let frame = Frame {
-            watches: effort.is_careful,
+            watches: effort.is_careful(),
             goal: Goal::Calls(names),
             ..machine.frame(unit, shape, wanted)
         };

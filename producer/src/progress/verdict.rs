@@ -81,9 +81,11 @@ impl fmt::Display for Assumption {
             Self::OutsideCodeKeepsToItself => {
                 "code that was not followed leaves alone what it was not handed"
             }
-            Self::FiniteSource => "each stream, reader and enumerator is finite, and open",
+            Self::FiniteSource => {
+                "each stream, reader and enumerator is finite, open and has not failed"
+            }
             Self::NoRewind => {
-                "code that was not followed does not rewind or close an XML or data reader"
+                "code that was not followed does not rewind, close or break an XML or data reader"
             }
             Self::NoReflection => {
                 "no reflection, deserializer or unsafe code sets a link that only constructors set"

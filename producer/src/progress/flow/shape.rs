@@ -1,26 +1,16 @@
 //! What every proof needs of a method: predecessors, live locals, and whose address is taken.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use prg_schema::facts::{BlockId, Effect, Exit, Local, Method, Op, Operand, Place};
 
 use prg_schema::program::MAKE_DELEGATE;
 use smallvec::SmallVec;
 
+use super::throwers::is_dead_end;
 use super::{Node, assigned, order, successors, visit_reads};
 use crate::operands::visit_exit_reads;
 use crate::progress::logic::Key;
-use crate::progress::memo::Memo;
-
-/// Each method's shape, worked out once for all threads.
-#[derive(Default)]
-pub struct Shapes(Memo<Shape>);
-
-impl Shapes {
-    pub fn of(&self, method: &Method) -> Arc<Shape> {
-        self.0.get_or_make(&method.name, || Shape::new(method))
-    }
-}
 
 pub struct Shape {
     pub predecessors: Vec<SmallVec<[BlockId; 2]>>,
@@ -38,7 +28,7 @@ pub struct Shape {
 }
 
 impl Shape {
-    fn new(method: &Method) -> Self {
+    pub fn new(method: &Method, never_returns: impl Fn(&str) -> bool) -> Self {
         let mut predecessors = vec![SmallVec::new(); method.blocks.len()];
         for (from, block) in (0..).zip(&method.blocks) {
             successors(block).for_each(|to| predecessors[to as usize].push(from));
@@ -53,7 +43,9 @@ impl Shape {
                 .iter()
                 .flat_map(|block| &block.ops)
                 .any(is_closure),
-            can_return: reaching(&predecessors, returns.map(|it| it.0).collect()),
+            can_return: reaching(&predecessors, returns.map(|it| it.0).collect(), |block| {
+                !is_dead_end(&method.blocks[block as usize], &never_returns)
+            }),
             size: method.blocks.iter().map(|block| block.ops.len() + 1).sum(),
             live: live_locals(method, &predecessors),
             keys: local_keys(method),
@@ -73,11 +65,16 @@ impl Shape {
     }
 }
 
-/// For each block, whether it is one of these or leads to one.
-fn reaching(predecessors: &[SmallVec<[BlockId; 2]>], mut blocks: Vec<BlockId>) -> Vec<bool> {
+/// For each block, whether it is one of these or leads to one, through blocks that can be passed.
+fn reaching(
+    predecessors: &[SmallVec<[BlockId; 2]>],
+    mut blocks: Vec<BlockId>,
+    can_pass: impl Fn(BlockId) -> bool,
+) -> Vec<bool> {
     let mut reaches = vec![false; predecessors.len()];
     while let Some(block) = blocks.pop() {
-        if !std::mem::replace(&mut reaches[block as usize], true) {
+        if !reaches[block as usize] && can_pass(block) {
+            reaches[block as usize] = true;
             blocks.extend(&predecessors[block as usize]);
         }
     }

@@ -6,7 +6,7 @@ use prg_schema::program::POINTER_STORE;
 use crate::progress::flow::Cycle;
 use crate::progress::logic::{Atom, Cell, Key, Linear, NULL, Source};
 use crate::progress::machine::{Exhausted, Frame, Induction, Machine, State};
-use crate::progress::measures::{Point, Step, candidates, rank};
+use crate::progress::measures::{Point, Step, add_untested, candidates, rank};
 use crate::progress::words::Words;
 use crate::progress::{Proof, Summary, explain};
 
@@ -46,7 +46,7 @@ impl<'a, 'p> Attempt<'a, 'p> {
         machine.watch_before = machine.terms.mark();
         let can_measure = |&(_, cell): &(Atom, Cell)| matches!(cell.key, Key::Local(it) if frame.wanted.contains(it) && *frame.type_of(it) != Type::Int(IntType::Bool));
         machine.needs_heap =
-            machine.effort.is_careful && !induction.scope.variables.iter().any(can_measure);
+            machine.effort.is_careful() && !induction.scope.variables.iter().any(can_measure);
         Self {
             machine,
             frame,
@@ -62,20 +62,20 @@ impl<'a, 'p> Attempt<'a, 'p> {
 
     /// The measures that between them show progress.
     pub fn search(&mut self) -> Result<Option<Vec<Linear>>, Exhausted> {
-        if self.machine.effort.is_consuming && !self.scout() {
+        if self.machine.effort.is_consuming() && !self.scout() {
             return Ok(None);
         }
         if let Some(measures) = self.watch_and_rank()? {
             return Ok(Some(measures));
         }
         // A counter that is tested after its step cannot wrap in the next pass.
-        if self.machine.effort.n_callees == 0 && self.counters().iter().any(|it| it.may_wrap) {
+        if self.machine.effort.is_glance() && self.counters().iter().any(|it| it.may_wrap) {
             return self.rank_pairs();
         }
-        if self.machine.effort.is_consuming {
+        if self.machine.effort.is_consuming() {
             return self.rank_pairs();
         }
-        if !self.machine.effort.is_careful || !self.is_promising() {
+        if !self.machine.effort.is_careful() || !self.is_promising() {
             return Ok(None);
         }
         if self
@@ -103,10 +103,10 @@ impl<'a, 'p> Attempt<'a, 'p> {
         self.machine.is_scouting = true;
         let _ = self.establish();
         self.machine.is_scouting = false;
+        self.machine.vary_mutable_cells(&mut self.induction);
         self.machine
             .list_watched(&self.induction.scope, &mut self.induction.head);
-        self.machine.vary_sources(&mut self.induction);
-        self.machine.watches_a_source()
+        self.machine.watches_a_source() && !self.machine.may_break_a_source(&self.frame, self.cycle)
     }
 
     /// A pass shows which cells matter, and the next one can follow those from the head on.
@@ -118,7 +118,7 @@ impl<'a, 'p> Attempt<'a, 'p> {
                 .list_watched(&self.induction.scope, &mut self.induction.head);
             let is_last = !self.machine.was_watch_late || round == MAX_ROUNDS;
             let measures =
-                (is_last || self.machine.effort.is_counted || self.machine.effort.is_consuming)
+                (is_last || self.machine.effort.is_counted() || self.machine.effort.is_consuming())
                     .then(|| self.rank_passes())
                     .flatten();
             if is_last || measures.is_some() {
@@ -193,6 +193,8 @@ impl<'a, 'p> Attempt<'a, 'p> {
             Op::Outside(_, _, name, _) if **name == *POINTER_STORE => false,
             Op::Outside(_, Effect::Anything, ..) => true,
             Op::Outside(result, ..) => result.is_some_and(|it| frame.wanted.contains(it)),
+            // A pointer is assumed not to wrap, whether or not a test bounds it.
+            Op::Assume(_) => *frame.type_of(counter.local) == Type::Int(IntType::I64),
             _ => false,
         };
         !machine.has_moved_watched
@@ -204,7 +206,7 @@ impl<'a, 'p> Attempt<'a, 'p> {
     fn establish(&mut self) -> Result<(), Exhausted> {
         self.machine.consulted.clear();
         self.machine.culprit = None;
-        self.machine.has_moved_watched = false;
+        self.machine.had_moved_watched |= std::mem::take(&mut self.machine.has_moved_watched);
         let (method, blocks) = (self.frame.method(), self.cycle.blocks.iter().copied());
         let mut wanted = self.frame.wanted.clone();
         if self.is_wide {
@@ -231,7 +233,10 @@ impl<'a, 'p> Attempt<'a, 'p> {
         let points = [Point { scope, state: head }];
         let steps: Vec<Step<'_>> = self.ends.iter().map(|end| step(head, end, end)).collect();
         let terms = &mut self.machine.terms;
-        let found = candidates(terms, &points, &steps);
+        let mut found = candidates(terms, &points, &steps);
+        if self.machine.effort.explores() && found[0].is_empty() {
+            add_untested(terms, points[0], &steps, &mut found[0]);
+        }
         self.candidates = found.concat();
         self.guard = self.guard.or(self.candidates.first().copied());
         if steps.is_empty() {
@@ -246,6 +251,11 @@ impl<'a, 'p> Attempt<'a, 'p> {
     fn rank_pairs(&mut self) -> Result<Option<Vec<Linear>>, Exhausted> {
         let mut pairs = Vec::new();
         for middle in &self.ends {
+            // A pass that has consumed needs no second.
+            if self.machine.has_consumed(&self.induction.head, middle) {
+                pairs.push((middle, middle.clone()));
+                continue;
+            }
             let mut pass = self.machine.pass(&self.frame, self.cycle, middle.clone())?;
             pairs.extend(
                 pass.take(self.cycle.head)

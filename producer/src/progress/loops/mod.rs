@@ -4,51 +4,43 @@ mod attempt;
 mod blame;
 mod stem;
 
-use prg_schema::facts::{Exit, Local, Loop, Method, Op, Relation, Test, Type};
+use prg_schema::facts::{Exit, Local, Loop, Method, Op, Relation, Test};
 use prg_schema::program::Unit;
 use prg_schema::report::SkipReason;
 
 use super::flow::{Cycle, Shape, Slice, assigned, test_locals, visit_reads};
-use super::machine::{Effort, Frame, Goal, Machine};
+use super::machine::{Effort, Frame, Goal, Machine, Strategy};
 use super::{Assumption, Obstacle, Proof, Prover};
 use attempt::{Attempt, Counter};
 
 /// Opens no callee, and looks at nothing before the loop.
 const GLANCE: Effort = Effort {
+    strategy: Strategy::Glance,
     n_paths: 1,
     n_callees: 0,
     n_steps: 200_000,
-    is_careful: false,
-    is_counted: false,
-    is_consuming: false,
 };
 /// For a loop that has a counter, follows the calls that can reach its bound.
 const COUNTED: Effort = Effort {
+    strategy: Strategy::Counted,
     n_paths: 3,
     n_callees: 6,
     n_steps: 6_000,
-    is_careful: false,
-    is_counted: true,
-    is_consuming: false,
 };
 /// Also finds invariants, and tries pairs of passes.
 const CAREFUL: Effort = Effort {
+    strategy: Strategy::Careful { is_counted: false },
     n_paths: 4,
     n_callees: 12,
     n_steps: 2_000,
-    is_careful: true,
-    is_counted: false,
-    is_consuming: false,
 };
 /// For a loop whose exit tests read a reader that cannot go back.
 const CONSUMING: Effort = Effort {
     n_callees: 24,
     n_steps: 8_000,
-    is_consuming: true,
+    strategy: Strategy::Consuming,
     ..CAREFUL
 };
-/// Where each use fetches the reader from a field or getter, a long pass is hardly ever proved.
-const STEPS_FOR_A_FETCHED_READER: usize = 2_000;
 /// A careful attempt gets more steps for a larger loop.
 const STEPS_PER_BLOCK: usize = 60;
 const MAX_CAREFUL_STEPS: usize = 4_000;
@@ -59,7 +51,7 @@ const MAX_CAREFUL_SIZE: usize = 250;
 const MAX_UNLIKELY_SIZE: usize = 60;
 
 pub fn prove<'p>(prover: &Prover<'p>, unit: &'p Unit, target: &'p Loop) -> Result<Proof, Obstacle> {
-    let shape = prover.shapes.of(&unit.method);
+    let shape = prover.shape(&unit.method);
     let Some(cycle) = Cycle::new(&unit.method, target.head, target.blocks.clone()) else {
         return Err(Obstacle::bare(SkipReason::TooLarge));
     };
@@ -90,8 +82,8 @@ pub fn prove<'p>(prover: &Prover<'p>, unit: &'p Unit, target: &'p Loop) -> Resul
         counters.append(&mut failure.counters);
         is_unlikely = true;
     }
-    if let Some(effort) = subject.consuming_effort(&exits) {
-        match subject.attempt(effort, &exits) {
+    if subject.tests_a_reader(&exits) {
+        match subject.attempt(CONSUMING, &exits) {
             Ok(proof) => return Ok(proof),
             Err(next) if next.is_exhausted => return Err(next.obstacle),
             Err(next) => failure = next,
@@ -117,7 +109,7 @@ pub fn prove<'p>(prover: &Prover<'p>, unit: &'p Unit, target: &'p Loop) -> Resul
     subject
         .attempt(
             Effort {
-                is_counted,
+                strategy: Strategy::Careful { is_counted },
                 n_callees,
                 n_steps,
                 ..CAREFUL
@@ -150,12 +142,12 @@ impl<'p> Subject<'_, 'p> {
         let mut machine = Machine::new(self.prover, effort);
         machine.stack.push(&self.method().name);
         let frame = Frame {
-            watches: effort.n_callees > 0,
+            watches: !effort.is_glance(),
             region: Some(&self.target.blocks),
             goal: Goal::Passes(self.target),
             ..machine.frame(self.unit, self.shape, wanted)
         };
-        let entry = (effort.n_callees > 0)
+        let entry = (!effort.is_glance())
             .then(|| self.entry(&mut machine, &frame))
             .flatten();
         let entry = entry.unwrap_or_else(|| machine.any_state(&frame, self.target.head, false));
@@ -164,7 +156,7 @@ impl<'p> Subject<'_, 'p> {
         let mut attempt = Attempt::new(machine, frame, self.cycle, entry);
         let outcome = attempt.search();
         let counters = attempt.counters();
-        let is_provisional = effort.is_counted && !effort.is_careful;
+        let is_provisional = effort.strategy == Strategy::Counted;
         let counter = counters
             .iter()
             .find(|it| !it.may_wrap && wanted.contains(it.local));
@@ -227,22 +219,10 @@ impl<'p> Subject<'_, 'p> {
         self.cycle.ops(self.method()).any(is_state) || live.iter().any(is_lent)
     }
 
-    /// The effort for a loop whose exit tests read a reader that cannot go back.
-    fn consuming_effort(&self, tested: &Slice<'p>) -> Option<Effort> {
-        let is_one_way =
-            |ty: &Type| matches!(ty, Type::Ref(class) if self.prover.program.is_one_way(class));
+    /// Whether the exit tests read a reader that cannot go back.
+    fn tests_a_reader(&self, tested: &Slice<'p>) -> bool {
         let mut locals = (0..).zip(&self.method().locals);
-        let (reader, _) = locals.find(|&(local, ty)| tested.contains(local) && is_one_way(ty))?;
-        let is_held = self.shape.live[self.target.head as usize].contains(&reader);
-        let n_steps = if is_held {
-            CONSUMING.n_steps
-        } else {
-            STEPS_FOR_A_FETCHED_READER
-        };
-        Some(Effort {
-            n_steps,
-            ..CONSUMING
-        })
+        locals.any(|(local, ty)| tested.contains(local) && self.prover.is_reader(ty))
     }
 
     /// These locals, and those that the loop computes from them by arithmetic alone.

@@ -34,7 +34,7 @@ impl<'p> Subject<'_, 'p> {
         let (first, region) = whole.or_else(|| self.last_stretch())?;
         let region = Vec::from_iter(region);
         let mut wanted = Slice::empty(method);
-        if machine.effort.is_careful {
+        if machine.effort.is_careful() {
             wanted = passes.wanted.clone();
             wanted.close(method, self.shape, region.iter().copied());
         }

@@ -14,7 +14,9 @@ const MAX_DEPTH: usize = 12;
 /// The size of a callee that is run in place: if the loop itself calls it, and otherwise.
 const MAX_SIZE: usize = 600;
 const MAX_SIZE_OF_HELPER: usize = 64;
-/// Most of such a callee is never run, since it is cut short.
+/// What so small a callee calls is as good as called by the loop.
+const MAX_SIZE_OF_WRAPPER: usize = 16;
+/// Most of such a callee is never run, since its paths are discharged.
 const MAX_SIZE_WHILE_CONSUMING: usize = 4_000;
 
 enum Plan<'p> {
@@ -45,7 +47,10 @@ impl<'p> Machine<'_, 'p> {
             let arguments = self.operands(frame, &mut state, operands);
             (state, arguments)
         };
-        let sites: Vec<Site> = states.into_iter().map(with_arguments).collect();
+        let mut sites: Vec<Site> = states.into_iter().map(with_arguments).collect();
+        if thrown.is_none() {
+            sites.retain(|(state, arguments)| !self.discharge_call(callee, state, arguments));
+        }
         let Some((first, _)) = sites.first() else {
             return Ok(Vec::new());
         };
@@ -59,6 +64,10 @@ impl<'p> Machine<'_, 'p> {
             };
             sightings.extend(sites.iter().cloned().map(sighting));
         }
+        let never_returns = self.prover.never_returns(callee);
+        if never_returns && thrown.is_none() {
+            return Ok(Vec::new());
+        }
         let is_wanted = result.is_some_and(|local| frame.wanted.contains(local));
         let plan = self.plan(
             frame,
@@ -69,7 +78,7 @@ impl<'p> Machine<'_, 'p> {
         if matches!(
             (frame.goal, &plan),
             (Goal::Passes(_), Plan::Run(..) | Plan::Summarise(_))
-        ) && self.effort.is_careful
+        ) && self.effort.is_careful()
             && !self.consulted.iter().any(|it| std::ptr::eq(it.0, op))
         {
             self.consulted.push((op, first.clone()));
@@ -84,7 +93,7 @@ impl<'p> Machine<'_, 'p> {
                 thrown,
             );
             // A getter on the way to a bound may fill caches as it likes.
-            if self.effort.is_counted
+            if self.effort.is_counted()
                 && result.is_some_and(|it| is_wanted && !matches!(frame.type_of(it), Type::Int(_)))
             {
                 (self.has_moved_watched, self.culprit) = noted;
@@ -96,14 +105,14 @@ impl<'p> Machine<'_, 'p> {
         for (mut state, mut arguments) in sites {
             match &plan {
                 Plan::Summarise(footprint) => self.apply(&mut state, footprint, &arguments),
-                _ if self.effort.n_callees == 0
+                _ if self.effort.is_glance()
                     || (frame.is_before_loop() && !self.is_catalogue(callee)) =>
                 {
                     self.hand(&mut state, &arguments, None);
                     self.forget_all(&mut state, None);
                 }
                 _ => {
-                    if self.effort.is_consuming && !self.is_catalogue(callee) {
+                    if self.effort.is_consuming() && !self.is_catalogue(callee) {
                         self.forget_all_but_sources(&mut state);
                     }
                     arguments.push(STATICS.into());
@@ -114,7 +123,7 @@ impl<'p> Machine<'_, 'p> {
             let value = self.answer(frame, &mut state, *result, &arguments);
             thrown.iter_mut().for_each(|it| it.push(state.clone()));
             self.assign_or_unknown(frame, &mut state, *result, value);
-            returned.push(state);
+            returned.extend((!never_returns).then_some(state));
         }
         Ok(returned)
     }
@@ -126,10 +135,10 @@ impl<'p> Machine<'_, 'p> {
         (is_wanted, is_guarded): (bool, bool),
         sites: &[Site],
     ) -> Plan<'p> {
-        if self.effort.n_callees == 0 {
+        if self.effort.is_glance() {
             return Plan::PassOver;
         }
-        if self.effort.is_consuming && !frame.is_contract() && !frame.is_before_loop() {
+        if self.effort.is_consuming() && !frame.is_contract() && !frame.is_before_loop() {
             return self.plan_consuming(frame, callee, is_wanted, sites);
         }
         // A contract that is given a number of interest may check it, and so bound it.
@@ -138,7 +147,7 @@ impl<'p> Machine<'_, 'p> {
                 && matches!(frame.type_of(local), Type::Int(_)) != frame.is_before_loop()
         });
         let may_check = frame.is_contract()
-            || (self.effort.is_careful && is_given_wanted && self.is_catalogue(callee));
+            || (self.effort.is_careful() && is_given_wanted && self.is_catalogue(callee));
         let unit = ((is_wanted || may_check) && !self.is_skimming)
             .then(|| self.runnable(frame, callee))
             .flatten();
@@ -181,7 +190,7 @@ impl<'p> Machine<'_, 'p> {
         }
         let footprint = self.footprint(visit);
         // What a getter gives may go to a setter, which no slice of one method shows.
-        if self.effort.is_careful
+        if self.effort.is_careful()
             && !self.is_skimming
             && !handed.is_empty()
             && footprint.is_empty()
@@ -213,9 +222,8 @@ impl<'p> Machine<'_, 'p> {
                 .iter()
                 .any(|it| machine.leads_to_watched(state, it))
         };
-        let is_of_use = !sites.iter().all(|site| self.has_consumed(&site.0))
-            && (sites.iter().any(|site| is_handed(self, site))
-                || is_wanted && !self.watches_a_source());
+        let is_of_use =
+            sites.iter().any(|site| is_handed(self, site)) || is_wanted && !self.watches_a_source();
         let unit = is_of_use.then(|| self.runnable(frame, callee)).flatten();
         unit.map_or(Plan::PassOver, |unit| Plan::Run(unit, None))
     }
@@ -236,12 +244,16 @@ impl<'p> Machine<'_, 'p> {
             return None;
         }
         let unit = self.open(callee)?;
-        let shape = self.shapes.of(&unit.method);
+        let shape = self.prover.shape(&unit.method);
+        let is_wrapper = self.effort.explores()
+            && self.depth == 1
+            && frame.is_wanted
+            && frame.shape.size <= MAX_SIZE_OF_WRAPPER;
         let is_small = match unit.method.origin {
-            Origin::Source if self.effort.is_consuming && !frame.is_before_loop() => {
+            Origin::Source if self.effort.is_consuming() && !frame.is_before_loop() => {
                 shape.size <= MAX_SIZE_WHILE_CONSUMING
             }
-            Origin::Source if frame.is_before_loop() || self.depth > 0 => {
+            Origin::Source if frame.is_before_loop() || (self.depth > 0 && !is_wrapper) => {
                 shape.size <= MAX_SIZE_OF_HELPER
             }
             Origin::Source => shape.size <= MAX_SIZE,
@@ -262,7 +274,7 @@ impl<'p> Machine<'_, 'p> {
         if method.origin == Origin::Declared {
             self.assume_that(Assumption::DeclaredContract);
         }
-        let shape = self.shapes.of(method);
+        let shape = self.prover.shape(method);
         let wanted = self.wanted_in(method, &shape, is_wanted);
         let frame = Frame {
             watches: caller.watches && (is_wanted || method.origin != Origin::Catalogue),
@@ -322,7 +334,12 @@ impl<'p> Machine<'_, 'p> {
     }
 
     /// What a callee's result, if that is wanted, and its writes to watched cells depend on.
-    fn wanted_in(&self, method: &'p Method, shape: &Shape, is_wanted: bool) -> Slice<'p> {
+    pub(super) fn wanted_in(
+        &self,
+        method: &'p Method,
+        shape: &Shape,
+        is_wanted: bool,
+    ) -> Slice<'p> {
         let mut wanted = Slice::filled(method, method.origin != Origin::Source);
         if method.origin != Origin::Source {
             return wanted;
@@ -363,12 +380,5 @@ pub(super) fn is_accessor(unit: &Unit) -> bool {
 impl Frame<'_, '_> {
     fn is_before_loop(&self) -> bool {
         matches!(self.goal, Goal::Entries(_))
-    }
-}
-
-impl super::Effort {
-    /// Whether calls are looked into although they are handed nothing of interest.
-    pub(super) fn explores(self) -> bool {
-        self.is_careful && !self.is_counted
     }
 }

@@ -82,9 +82,7 @@ impl<'p> Machine<'_, 'p> {
         flow: &mut Flow,
     ) -> Result<(), Exhausted> {
         let mut states = flow.take(id);
-        if self.effort.is_consuming && self.stack.len() > 1 && !frame.is_wanted {
-            self.cut_short(frame, &mut states, flow);
-        }
+        self.discharge(&mut states);
         if states.is_empty() {
             return Ok(());
         }
@@ -100,6 +98,9 @@ impl<'p> Machine<'_, 'p> {
             match op {
                 Op::Call(..) => states = self.call(frame, op, states, sink, &mut flow.sightings)?,
                 _ => states.retain_mut(|state| self.operate(frame, op, state, sink.as_deref_mut())),
+            }
+            if matches!(op, Op::Call(..) | Op::Store(..)) {
+                self.discharge(&mut states);
             }
             self.thin(frame, &mut states, self.effort.n_paths);
             for state in thrown.drain(..) {
@@ -124,7 +125,7 @@ impl<'p> Machine<'_, 'p> {
                 let leaves = !frame.covers(*then) || !frame.covers(*otherwise);
                 let splits = leaves
                     && matches!(frame.goal, Goal::Passes(_))
-                    && self.effort.is_careful
+                    && self.effort.is_careful()
                     && compares_numbers(frame, test);
                 let mut ways = Vec::new();
                 for (target, way) in [
@@ -144,7 +145,7 @@ impl<'p> Machine<'_, 'p> {
                 let states = std::iter::repeat_n(state, ways.len());
                 for ((target, way), mut state) in ways.into_iter().zip(states) {
                     if way.is_none_or(|it| state.known.assume(&mut self.terms, it)) {
-                        if leaves && self.effort.is_counted {
+                        if leaves && self.effort.is_counted() {
                             self.keep_off_the_limits(frame, &mut state, test, target == *then);
                         }
                         self.jump(frame, (id, target), state, flow);

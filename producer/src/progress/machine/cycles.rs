@@ -3,7 +3,7 @@
 use prg_schema::facts::{Local, Op, Type};
 
 use super::summaries::Footprint;
-use super::{Exhausted, Flow, Frame, Machine, Scope, State};
+use super::{Exhausted, Flow, Frame, Goal, Machine, Scope, State};
 use crate::progress::Assumption;
 use crate::progress::flow::{Cycle, assigned};
 use crate::progress::logic::{Cell, Key, Linear, Source};
@@ -48,6 +48,7 @@ impl<'p> Machine<'_, 'p> {
             && cycle
                 .ops(frame.method())
                 .any(|op| self.may_write(op, MAX_HELPER_DEPTH))
+            && !(self.effort.explores() && self.loses_a_cursor(footprint))
         {
             if frame.is_wanted && !frame.is_contract() && self.depth == 1 {
                 self.run(frame, &cycle.body, flow)?;
@@ -55,7 +56,7 @@ impl<'p> Machine<'_, 'p> {
             return self.skim_cycle(frame, cycle, footprint, flow);
         }
         let matters =
-            self.effort.is_careful && !frame.is_contract() && self.may_matter(frame, cycle);
+            self.effort.is_careful() && !frame.is_contract() && self.may_matter(frame, cycle);
         // What led to the loop often shows that its first pass happens.
         if matters && self.heads.len() <= 1 && self.depth == 0 {
             self.run(frame, &cycle.body, flow)?;
@@ -66,7 +67,10 @@ impl<'p> Machine<'_, 'p> {
 
         let mut induction = self.induction(frame, cycle, entry);
         let mut pass = self.establish(frame, cycle, &mut induction)?;
-        if matters && self.guess_invariants(frame, &mut induction, &pass.take(cycle.head)) {
+        if matters
+            && !self.effort.is_consuming()
+            && self.guess_invariants(frame, &mut induction, &pass.take(cycle.head))
+        {
             pass = self.establish(frame, cycle, &mut induction)?;
         }
         self.send_exits(frame, cycle, pass, flow);
@@ -157,10 +161,11 @@ impl<'p> Machine<'_, 'p> {
         induction
     }
 
-    /// Spares the pass that would show that a source's cells change.
-    pub fn vary_sources(&mut self, induction: &mut Induction) {
-        for cell in self.watched.clone() {
-            if self.only_falls(cell) && induction.kept.contains(&cell) {
+    /// Spares the pass that would show that a discharged path keeps nothing but read-only cells.
+    pub fn vary_mutable_cells(&mut self, induction: &mut Induction) {
+        induction.head.owned.clear();
+        for cell in induction.kept.clone() {
+            if !self.hints(cell.key).is_readonly {
                 self.vary(induction, cell, self.terms.cell_type(cell));
             }
         }
@@ -195,16 +200,22 @@ impl<'p> Machine<'_, 'p> {
         cycle: &Cycle,
         start: State,
     ) -> Result<Flow, Exhausted> {
+        let is_goal = matches!(frame.goal, Goal::Passes(_)) && self.heads.is_empty();
+        if is_goal && self.effort.is_consuming() && !self.is_scouting {
+            self.discharged = Some(Vec::new());
+        }
         self.heads.push(start.clone());
         let pass = self.run_from(frame, &cycle.body, cycle.head, vec![start]);
-        if let (Ok(pass), true) = (&pass, self.effort.is_consuming && self.heads.len() == 1) {
-            self.doubt_unless_consumed(pass.waiting.get(&cycle.head).map_or(&[], Vec::as_slice));
-        }
+        let discharged = if is_goal {
+            self.discharged_ends(frame, cycle)
+        } else {
+            Vec::new()
+        };
         self.heads.pop();
         let mut pass = pass?;
-        if let Some(ends) = pass.waiting.get_mut(&cycle.head) {
-            ends.retain_mut(|end| end.known.settle(&mut self.terms, None));
-        }
+        let ends = pass.waiting.entry(cycle.head).or_default();
+        ends.retain_mut(|end| end.known.settle(&mut self.terms, None));
+        ends.extend(discharged);
         Ok(pass)
     }
 
@@ -336,7 +347,7 @@ impl<'p> Machine<'_, 'p> {
     }
 }
 
-fn assigned_locals(frame: &Frame<'_, '_>, cycle: &Cycle) -> impl Iterator<Item = Local> {
+pub(super) fn assigned_locals(frame: &Frame<'_, '_>, cycle: &Cycle) -> impl Iterator<Item = Local> {
     cycle.blocks.iter().flat_map(|&id| {
         let block = &frame.method().blocks[id as usize];
         block

@@ -17,7 +17,7 @@ impl<'p> Machine<'_, 'p> {
         self.log_store(state, cell, &value);
         // On the way to a counter's bound, callees fill caches and arrays are filled.
         let is_hit = |&it: &Cell| match self.terms.cell_type(it) {
-            Type::Ref(_) | Type::Any if self.effort.is_counted => it == cell && self.depth == 0,
+            Type::Ref(_) | Type::Any if self.effort.is_counted() => it == cell && self.depth == 0,
             _ => it == cell || self.overlaps(state, (cell, ty), it),
         };
         // To fill a cell that held null, as a lazy getter does, moves no bound.
@@ -64,7 +64,7 @@ impl<'p> Machine<'_, 'p> {
         if self.has_delegate(&reach) {
             self.forget_all(state, culprit.or(Some(MAKE_DELEGATE)));
         }
-        if self.effort.is_counted {
+        if self.effort.is_counted() {
             // Only code that is handed the very object of a bound is taken to move it.
             let is_holder = |object: Atom| {
                 let is_number = |cell: &&Cell| matches!(self.terms.cell_type(**cell), Type::Int(_));
@@ -107,8 +107,7 @@ impl<'p> Machine<'_, 'p> {
     /// For a callee that was not even scanned.
     pub(super) fn forget_all_but_sources(&mut self, state: &mut State) {
         self.forget(state, None, |machine, _, cell| {
-            let holder = machine.terms.type_of(cell.base);
-            let is_source = matches!(holder, Type::Ref(class) if machine.program.is_one_way(class));
+            let is_source = machine.prover.is_reader(machine.terms.type_of(cell.base));
             !is_source && !matches!(cell.key, Key::Lent(_)) && !machine.hints(cell.key).is_readonly
         });
     }
@@ -270,6 +269,10 @@ impl<'p> Machine<'_, 'p> {
         let is_parameter = matches!(self.terms.source(address), Source::Parameter(_));
         match cell.key {
             Key::Lent(_) => !is_parameter,
+            Key::Field(_) if self.effort.is_counted() && !is_parameter => {
+                self.assume_that(Assumption::ObjectsAreDistinct);
+                false
+            }
             Key::Captured(_) | Key::Target => true,
             key => {
                 !(self.terms.is_contract(key) || (is_parameter && state.owned.contains(&cell.base)))
@@ -283,7 +286,7 @@ impl<'p> Machine<'_, 'p> {
             _ if one == other => true,
             _ if state.owned.contains(&one) || state.owned.contains(&other) => false,
             (Source::Root, _) | (_, Source::Root | Source::New(_)) => false,
-            _ if self.effort.is_counted && self.are_named_apart(one, other) => {
+            _ if self.effort.is_counted() && self.are_named_apart(one, other) => {
                 self.assume_that(Assumption::ObjectsAreDistinct);
                 false
             }
@@ -324,6 +327,7 @@ impl<'p> Machine<'_, 'p> {
         Some(
             class == of
                 || self
+                    .prover
                     .program
                     .class(class)?
                     .supertypes
@@ -334,13 +338,13 @@ impl<'p> Machine<'_, 'p> {
 
     fn are_disjoint(&self, one: Atom, other: Atom) -> bool {
         let types = [one, other].map(|it| self.terms.type_of(it));
-        let is_concrete = |ty: &&Type| matches!(ty, Type::Ref(name) if self.program.class(name).is_some_and(|it| it.concrete));
+        let is_concrete = |ty: &&Type| matches!(ty, Type::Ref(name) if self.prover.program.class(name).is_some_and(|it| it.concrete));
         types.iter().all(is_concrete) && !self.are_related(types[0], types[1])
     }
 
-    fn is_immutable(&self, object: Atom) -> bool {
+    pub(super) fn is_immutable(&self, object: Atom) -> bool {
         matches!(self.terms.type_of(object),
-            Type::Ref(name) if self.program.class(name).is_some_and(|class| class.immutable))
+            Type::Ref(name) if self.prover.program.class(name).is_some_and(|class| class.immutable))
     }
 }
 

@@ -92,7 +92,7 @@ impl<'p> Machine<'_, 'p> {
             known: left.known.common(
                 &self.terms,
                 &right.known,
-                self.effort.is_careful && !self.is_skimming,
+                self.effort.is_careful() && !self.is_skimming,
             ),
         };
         for (cell, &value, other) in left.beside(right) {

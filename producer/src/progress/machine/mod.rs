@@ -4,8 +4,10 @@
 //! read. What it does not look at becomes unknown.
 
 mod calls;
+mod consumers;
 mod control;
 mod cycles;
+mod effort;
 mod memory;
 mod merge;
 mod one_way;
@@ -19,15 +21,17 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use prg_schema::facts::{BlockId, IntType, Local, Loop, Method, Name, Op, Origin, Type};
-use prg_schema::program::{FieldHints, Program, Unit};
+use prg_schema::program::{FieldHints, Unit};
 use rustc_hash::FxHashMap;
 
+pub use consumers::{Consumer, Consumption};
 pub use control::{Flow, Sighting};
 pub use cycles::Induction;
+pub use effort::{Effort, Strategy};
 pub use scope::Scope;
 pub use state::State;
 
-use super::flow::{Shape, Shapes, Slice};
+use super::flow::{Shape, Slice};
 use super::logic::{ANY, Atom, Cell, Key, Linear, STATICS, Source, Terms};
 use super::{Assumption, Prover};
 use summaries::{Footprint, Footprints};
@@ -41,31 +45,11 @@ const NARROW_CALLEES: usize = 12;
 const PATIENCE: usize = 2;
 const NARROW_PATIENCE: usize = 4;
 
-/// How hard one attempt at a proof tries.
-#[derive(Clone, Copy)]
-pub struct Effort {
-    /// The most states at one block.
-    pub n_paths: usize,
-    /// The most callees that are opened. With 0, every call may write anything.
-    pub n_callees: usize,
-    pub n_steps: usize,
-    /// Whether to look for invariants, and into calls that are handed nothing of interest.
-    pub is_careful: bool,
-    /// Whether a local is known to count the passes without wrapping. Such a loop ends whatever the
-    /// heap holds, and what is left to show is only that its bound does not run away.
-    pub is_counted: bool,
-    /// Whether the exit tests read a source that nothing rewinds. Calls are then followed only
-    /// until they have consumed some of it.
-    pub is_consuming: bool,
-}
-
 /// The attempt has used up its steps, or has nothing left to hope for.
 pub struct Exhausted;
 
 pub struct Machine<'a, 'p> {
-    program: &'p dyn Program,
     pub prover: &'a Prover<'p>,
-    shapes: &'a Shapes,
     pub terms: Terms<'p>,
     pub effort: Effort,
     n_steps: usize,
@@ -88,12 +72,18 @@ pub struct Machine<'a, 'p> {
     depth: usize,
     /// Whether some write, or some code that was handed its object, may have moved a watched cell.
     pub has_moved_watched: bool,
+    /// Likewise, in an earlier pass.
+    pub had_moved_watched: bool,
     /// Whether no local can be a measure, so that the attempt ends once outside code has reached
     /// every watched number.
     pub needs_heap: bool,
     is_hopeless: bool,
     /// Whether the pass is to stop once it watches a cell that moves one way.
     pub is_scouting: bool,
+    /// In a pass whose paths can be discharged, the sources that some have consumed from.
+    discharged: Option<Vec<Cell>>,
+    /// Whether the machine is run to find if a method consumes.
+    is_asking: bool,
     /// Whether any frame so far may have given its locals to a delegate.
     has_closures: bool,
     /// Whether a cell came to be watched only after some write or call of the pass.
@@ -182,9 +172,7 @@ impl<'a, 'p> Frame<'a, 'p> {
 impl<'a, 'p> Machine<'a, 'p> {
     pub fn new(prover: &'a Prover<'p>, effort: Effort) -> Self {
         Self {
-            program: prover.program,
             prover,
-            shapes: &prover.shapes,
             terms: Terms::new(),
             effort,
             n_steps: 0,
@@ -199,9 +187,12 @@ impl<'a, 'p> Machine<'a, 'p> {
             n_callees_opened: 0,
             depth: 0,
             has_moved_watched: false,
+            had_moved_watched: false,
             needs_heap: false,
             is_hopeless: false,
             is_scouting: false,
+            discharged: None,
+            is_asking: false,
             has_closures: false,
             was_watch_late: false,
             field_hints: RefCell::default(),
@@ -279,7 +270,7 @@ impl<'a, 'p> Machine<'a, 'p> {
         let spent = self.n_steps + self.terms.effort.get() / SEARCH_STEPS_PER_STEP;
         // Few proofs get past outside code that has reached a watched cell.
         let is_blocked =
-            self.culprit.is_some() && self.effort.is_careful && spent > STEPS_WHEN_BLOCKED;
+            self.culprit.is_some() && self.effort.is_careful() && spent > STEPS_WHEN_BLOCKED;
         let is_over = spent > self.effort.n_steps && spent > self.effort.n_steps * self.patience();
         if is_over || is_blocked || self.is_hopeless {
             Err(Exhausted)
@@ -291,8 +282,7 @@ impl<'a, 'p> Machine<'a, 'p> {
     /// An attempt that sees a watched cell move, and no outside code reach one, gets more steps.
     fn patience(&self) -> usize {
         match self.effort.explores()
-            && !self.effort.is_consuming
-            && self.has_moved_watched
+            && (self.has_moved_watched || self.had_moved_watched)
             && self.culprit.is_none()
         {
             true if self.is_narrow() => NARROW_PATIENCE,
@@ -308,7 +298,7 @@ impl<'a, 'p> Machine<'a, 'p> {
         let mut known = self.field_hints.borrow_mut();
         known
             .entry(key)
-            .or_insert_with(|| self.program.field(name))
+            .or_insert_with(|| self.prover.program.field(name))
             .clone()
     }
 
@@ -316,7 +306,6 @@ impl<'a, 'p> Machine<'a, 'p> {
     /// far down, but it leads nowhere else, so following it seldom ends in outside code.
     fn is_narrow(&self) -> bool {
         self.effort.explores()
-            && !self.effort.is_consuming
             && !self.watched.is_empty()
             && self.watched.iter().all(|it| self.terms.is_contract(it.key))
     }
@@ -324,7 +313,7 @@ impl<'a, 'p> Machine<'a, 'p> {
     fn is_catalogue(&self, name: &str) -> bool {
         match self.opened.get(name) {
             Some(unit) => unit.is_some_and(|it| it.method.origin == Origin::Catalogue),
-            None => self.program.is_catalogue(name),
+            None => self.prover.program.is_catalogue(name),
         }
     }
 
@@ -338,7 +327,7 @@ impl<'a, 'p> Machine<'a, 'p> {
         if !is_catalogue && self.n_callees_opened >= limit {
             return None;
         }
-        let unit = self.program.method(name);
+        let unit = self.prover.program.method(name);
         self.n_callees_opened +=
             usize::from(!is_catalogue && !unit.is_some_and(calls::is_accessor));
         self.opened.insert(name, unit);

@@ -1,27 +1,77 @@
 //! Cells that only ever fall, such as the nodes that an XML reader has left.
 //!
-//! Once a pass has lowered one, the rest of the pass need not be looked into.
+//! A path that has lowered one is *discharged*: it is followed no further, and one state that says
+//! nothing else stands for all the ways in which it may come back to the head.
 
-use super::control::{Flow, RETURN, THROW};
+use prg_schema::facts::{Block, Method, Op, Operand, Place};
+use smallvec::SmallVec;
+
+use super::cycles::assigned_locals;
 use super::trends::Trend;
 use super::{Frame, Machine, State};
-use crate::progress::Assumption;
+use crate::progress::flow::{Cycle, local_of};
 use crate::progress::logic::{Cell, Linear};
+use crate::progress::{Assumption, Prover};
 
 /// The budget of an attempt that has met a path on which the source may not be read.
 const STEPS_IN_DOUBT: usize = 2_000;
+const MAX_CATCHER_DEPTH: usize = 3;
 
 impl<'p> Machine<'_, 'p> {
     pub(super) fn only_falls(&self, cell: Cell) -> bool {
-        self.hints(cell.key).only_falls
+        self.terms.is_contract(cell.key) && self.hints(cell.key).only_falls
+    }
+
+    pub(super) fn sources(&self) -> SmallVec<[Cell; 2]> {
+        let watched = self.watched.iter().copied();
+        watched.filter(|&cell| self.only_falls(cell)).collect()
+    }
+
+    pub fn watches_a_source(&self) -> bool {
+        !self.sources().is_empty()
+    }
+
+    /// Whether the loop itself can break a source: it calls a contract that raises one, as `Close`
+    /// does, or it or a helper goes on after an exception, which may be the source's own.
+    pub fn may_break_a_source(&mut self, frame: &Frame<'_, 'p>, cycle: &Cycle) -> bool {
+        let method = frame.method();
+        let blocks = || cycle.blocks.iter().map(|&it| &method.blocks[it as usize]);
+        let prover = self.prover;
+        let resumes = || {
+            blocks().any(|it| it.handler.is_some_and(|it| cycle.contains(it.0)))
+                || blocks().any(|it| prover.calls_a_catcher(method, it, MAX_CATCHER_DEPTH))
+        };
+        self.sources().into_iter().any(|source| {
+            (self.hints(source.key).can_break && resumes())
+                || cycle.ops(method).any(|op| {
+                    matches!(op, Op::Call(_, callee, _) if self.is_catalogue(callee) && self.may_raise(callee, source))
+                })
+        })
+    }
+
+    fn may_raise(&mut self, contract: &'p str, source: Cell) -> bool {
+        let field = self.terms.name(source.key);
+        let is_store =
+            |op: &Op| matches!(op, Op::Store(Place::Field(_, name), _) if Some(&**name) == field);
+        let mut blocks = self
+            .open(contract)
+            .into_iter()
+            .flat_map(|it| &it.method.blocks);
+        blocks.any(|block| block.ops.iter().any(is_store))
+            && !matches!(
+                self.trend_of_write((source.key, contract, true)),
+                Trend::Down | Trend::Still
+            )
     }
 
     /// Gives such a cell a value that is no higher than the one that was forgotten.
     pub(super) fn drift(&mut self, state: &mut State, cell: Cell, old: Linear) {
         self.assume_that(Assumption::NoRewind);
-        let had_fallen = self.has_fallen(state, cell, old);
+        let had_fallen = self
+            .drop_since_head(cell, old)
+            .and_then(|it| self.sign(state, &it));
         // Few loops are proved that lose sight of their source before they have read from it.
-        if had_fallen != Some(true) && self.effort.is_consuming && !self.heads.is_empty() {
+        if had_fallen != Some(true) && self.effort.is_consuming() && !self.heads.is_empty() {
             self.effort.n_steps = STEPS_IN_DOUBT;
         }
         self.restore(state, cell, old, Trend::Down);
@@ -35,57 +85,110 @@ impl<'p> Machine<'_, 'p> {
         }
     }
 
-    pub fn watches_a_source(&self) -> bool {
-        self.watched.iter().any(|&cell| self.only_falls(cell))
-    }
-
-    /// Whether the pass has surely lowered some watched cell that nothing raises.
-    pub(super) fn has_consumed(&mut self, state: &State) -> bool {
-        (0..self.watched.len()).any(|at| {
-            let cell = self.watched[at];
-            let value = state.get(cell).filter(|_| self.only_falls(cell));
-            value.is_some_and(|value| self.has_fallen(state, cell, value) == Some(true))
-        })
-    }
-
-    /// Few loops are proved after a pass that may have consumed nothing, and those few quickly.
-    pub(super) fn doubt_unless_consumed(&mut self, ends: &[State]) {
-        if !ends.iter().all(|end| self.has_consumed(end)) {
-            self.effort.n_steps = STEPS_IN_DOUBT;
+    /// Takes out the states that have consumed from a source since the head.
+    pub(super) fn discharge(&mut self, states: &mut Vec<State>) {
+        if self.discharged.is_none() {
+            return;
+        }
+        for source in self.sources() {
+            let n_states = states.len();
+            states.retain(|state| self.has_fallen(state, source) != Some(true));
+            if states.len() < n_states {
+                self.note_discharged(source);
+            }
         }
     }
 
-    /// Ends a callee in those states that have consumed, as if the rest of it could do anything.
-    pub(super) fn cut_short(
-        &mut self,
-        frame: &Frame<'_, 'p>,
-        states: &mut Vec<State>,
-        flow: &mut Flow,
-    ) {
-        for mut state in std::mem::take(states) {
-            if !self.has_consumed(&state) {
-                states.push(state);
-                continue;
-            }
+    pub(super) fn note_discharged(&mut self, source: Cell) {
+        if let Some(sources) = self.discharged.as_mut().filter(|it| !it.contains(&source)) {
+            sources.push(source);
+        }
+    }
+
+    /// Whether a source is lower in the second state than in the first.
+    pub fn has_consumed(&self, before: &State, after: &State) -> bool {
+        let has_fallen = |&source: &Cell| self.fall(before, after, source) == Some(true);
+        self.sources().iter().any(has_fallen)
+    }
+
+    /// For each source, a state that covers what the discharged paths of a pass come back in.
+    pub(super) fn discharged_ends(&mut self, frame: &Frame<'_, 'p>, cycle: &Cycle) -> Vec<State> {
+        let Some((sources, head)) = self
+            .discharged
+            .take()
+            .and_then(|it| Some((it, self.heads.first()?.clone())))
+        else {
+            return Vec::new();
+        };
+        let end = |source: Cell| {
             self.assume_that(Assumption::CallsReturn);
-            state.owned.clear();
-            self.run_anything(&mut state, &[], None);
-            if frame.is_guarded {
-                self.send(frame, THROW, state.clone(), flow);
+            let mut end = head.clone();
+            end.owned.clear();
+            // The source is lowered first, so that all is forgotten of a state that has consumed.
+            if let Some(left) = head.get(source) {
+                end.known.learn(&self.terms, left.shifted(-1));
+                end.heap.set(source, left.shifted(-1));
             }
-            self.send(frame, RETURN, state, flow);
-        }
+            self.run_anything(&mut end, &[], None);
+            for local in assigned_locals(frame, cycle) {
+                self.assign_or_unknown(frame, &mut end, Some(local), None);
+            }
+            end
+        };
+        sources.into_iter().map(end).collect()
     }
 
-    /// Whether the value is below the one at the head, or `None` if it may be above it.
-    fn has_fallen(&mut self, state: &State, cell: Cell, value: Linear) -> Option<bool> {
-        let drop = self.drop_since_head(cell, value)?;
-        let least = state.known.least_up_to(&self.terms, &drop, 1);
+    pub(super) fn has_fallen(&self, state: &State, source: Cell) -> Option<bool> {
+        self.fall(self.heads.first()?, state, source)
+    }
+
+    /// Whether the source is lower in the second state, or `None` if it may be higher.
+    fn fall(&self, before: &State, after: &State, source: Cell) -> Option<bool> {
+        self.sign(after, &before.get(source)?.minus(&after.get(source)?)?)
+    }
+
+    /// Whether a sum is positive, or `None` if it may be negative.
+    fn sign(&self, state: &State, sum: &Linear) -> Option<bool> {
+        let least = state.known.least_up_to(&self.terms, sum, 1);
         (least >= 0).then_some(least >= 1)
     }
 
-    fn drop_since_head(&mut self, cell: Cell, value: Linear) -> Option<Linear> {
-        let start = self.heads.first()?.peek(&mut self.terms, cell)?;
-        start.minus(&value)
+    fn drop_since_head(&self, source: Cell, value: Linear) -> Option<Linear> {
+        self.heads.first()?.get(source)?.minus(&value)
+    }
+}
+
+impl Prover<'_> {
+    /// Whether the block hands a reader to a method that catches what the reader may throw.
+    fn calls_a_catcher(&self, method: &Method, block: &Block, depth: usize) -> bool {
+        block.ops.iter().any(|op| match op {
+            Op::Call(_, callee, operands) if depth > 0 && self.has_a_reader(method, operands) => {
+                let decide = || self.is_catcher(callee, depth - 1);
+                !self.program.is_catalogue(callee)
+                    && *self.catchers.get_or_make(&(callee.clone(), depth), decide)
+            }
+            _ => false,
+        })
+    }
+
+    fn is_catcher(&self, method: &str, depth: usize) -> bool {
+        let Some(method) = self.program.method(method).map(|it| &it.method) else {
+            return false;
+        };
+        let uses_a_reader = |op: &Op| matches!(op, Op::Call(_, _, operands) | Op::Outside(_, _, _, operands) if self.has_a_reader(method, operands));
+        let resumes = |block: &Block| {
+            block
+                .handler
+                .is_some_and(|it| self.shape(method).can_return[it.0 as usize])
+        };
+        method.blocks.iter().any(|block| {
+            (resumes(block) && block.ops.iter().any(uses_a_reader))
+                || self.calls_a_catcher(method, block, depth)
+        })
+    }
+
+    fn has_a_reader(&self, method: &Method, operands: &[Operand]) -> bool {
+        let mut locals = operands.iter().filter_map(local_of);
+        locals.any(|local| self.is_reader(&method.locals[local as usize]))
     }
 }

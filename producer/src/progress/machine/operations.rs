@@ -5,6 +5,7 @@ use prg_schema::program::{MAKE_DELEGATE, POINTER_STORE};
 
 use super::{Frame, Machine, State};
 use crate::progress::Assumption;
+use crate::progress::flow::local_of;
 use crate::progress::logic::{
     ANY, Atom, Cell, Condition, Key, Linear, NULL, STATICS, Source, constant,
 };
@@ -204,6 +205,12 @@ impl<'p> Machine<'_, 'p> {
             BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul if frame.is_contract() => IntType::I128,
             _ => int_type(frame, result)?,
         };
+        // Hashes and ciphers would crowd out the facts that matter.
+        let mixes_bits = matches!(op, BinaryOp::Or | BinaryOp::Xor | BinaryOp::Shl)
+            || (op == BinaryOp::And && local_of(right).is_some());
+        if mixes_bits && ty != IntType::Bool && !frame.wanted.contains(result) {
+            return None;
+        }
         let fits = |operand: &Operand| match *operand {
             Operand::Int(value) => ty.range().contains(&value),
             Operand::Local(local) => int_type(frame, local).is_some_and(|it| {
@@ -358,8 +365,8 @@ impl<'p> Machine<'_, 'p> {
         let (Some(target), Type::Ref(class)) = (value.as_atom(), ty) else {
             return;
         };
-        let is_sized = |name: &str| name.ends_with("[]") || name.starts_with("System.");
-        if !is_sized(class) && self.prover.leads_to_older(field) {
+        if !class.ends_with("[]") && !self.is_immutable(target) && self.prover.leads_to_older(field)
+        {
             self.assume_that(Assumption::NoReflection);
             let [above, below] = [holder, target].map(|it| self.terms.length(it));
             for fact in [Some(above), above.minus(&below)].into_iter().flatten() {
@@ -383,7 +390,7 @@ impl<'p> Machine<'_, 'p> {
         }
         let value = state.get(cell).unwrap_or_else(|| {
             let atom = self.terms.shared(Source::Read(cell, state.epoch), ty);
-            if frame.wanted.contains(local) || (self.effort.is_careful && !frame.is_contract()) {
+            if frame.wanted.contains(local) || (self.effort.is_careful() && !frame.is_contract()) {
                 state.remember(cell, atom.into());
             }
             atom.into()
@@ -438,14 +445,14 @@ impl<'p> Machine<'_, 'p> {
             }
             Effect::Choice | Effect::Unstable => return None,
             Effect::Pure
-                if name == MAKE_DELEGATE && !(self.effort.is_counted && self.depth > 0) =>
+                if name == MAKE_DELEGATE && !(self.effort.is_counted() && self.depth > 0) =>
             {
                 return Some(self.terms.fresh(Source::Delegate, &ANY).into());
             }
             Effect::Pure => arguments.iter().for_each(|it| state.disown(it)),
             Effect::Wait => self.hand(state, &[], None),
             Effect::Call | Effect::Input => self.hand(state, &arguments, Some(name)),
-            Effect::Anything if self.effort.is_counted && name == POINTER_STORE => {
+            Effect::Anything if self.effort.is_counted() && name == POINTER_STORE => {
                 self.assume_that(Assumption::BoundStays);
                 self.run_anything(state, &arguments, None);
             }

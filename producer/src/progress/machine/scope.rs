@@ -67,7 +67,11 @@ impl Scope {
                 },
                 _,
             )
-            | Source::Is(..) => None,
+            | Source::Is(..)
+                if atom >= self.mark =>
+            {
+                None
+            }
             _ => self.evaluate_atom(terms, atom, head),
         })
     }

@@ -168,7 +168,7 @@ impl<'p> Machine<'_, 'p> {
             || footprint
                 .writes
                 .iter()
-                .any(|write| !self.effort.is_counted || is_number(write.0));
+                .any(|write| !self.effort.is_counted() || is_number(write.0));
         if footprint.is_opaque() {
             return self.blame(state, footprint.opaque);
         }
@@ -208,21 +208,34 @@ impl<'p> Machine<'_, 'p> {
         })
     }
 
+    /// Whether the footprint cannot tell which way some watched number of the analysed code moves.
+    pub(super) fn loses_a_cursor(&mut self, footprint: &Footprint<'p>) -> bool {
+        self.watched.clone().into_iter().any(|cell| {
+            matches!(self.terms.cell_type(cell), Type::Int(_))
+                && !self.terms.is_contract(cell.key)
+                && self.trend_of(footprint, cell) == Trend::Any
+        })
+    }
+
     fn trend_of(&mut self, footprint: &Footprint<'p>, cell: Cell) -> Trend {
         let is_addressable = !self.terms.is_contract(cell.key);
         let is_hit = |key: Key| key == cell.key.kind() || (key == Key::Target && is_addressable);
         let mut trend = Trend::Still;
         for &write in footprint.writes.iter().filter(|write| is_hit(write.0)) {
-            let known = self.footprints.trends.get(&write).copied();
-            let own = known
-                .or_else(|| self.trend(write.0, write.1, write.2))
-                .unwrap_or(Trend::Any);
-            self.footprints.trends.insert(write, own);
-            trend = trend.join(own);
+            trend = trend.join(self.trend_of_write(write));
             if trend == Trend::Any {
                 break;
             }
         }
+        trend
+    }
+
+    pub(super) fn trend_of_write(&mut self, write: Write<'p>) -> Trend {
+        let known = self.footprints.trends.get(&write).copied();
+        let trend = known
+            .or_else(|| self.trend(write.0, write.1, write.2))
+            .unwrap_or(Trend::Any);
+        self.footprints.trends.insert(write, trend);
         trend
     }
 
@@ -271,7 +284,7 @@ impl<'p> Machine<'_, 'p> {
             return (footprint, callees);
         }
         let Some(unit) = self.open(name) else {
-            if self.effort.is_counted {
+            if self.effort.is_counted() {
                 self.assume_that(Assumption::BoundStays);
             } else if !handed.is_empty() || self.footprints.interest.has_statics {
                 footprint.opaque = Some(name);
@@ -292,7 +305,7 @@ impl<'p> Machine<'_, 'p> {
         };
         let has_statics = self.footprints.interest.has_statics;
         let follows_idle = has_statics || (self.effort.explores() && idle_depth < MAX_IDLE_DEPTH);
-        let shape = self.shapes.of(&unit.method);
+        let shape = self.prover.shape(&unit.method);
         let blocks = unit.method.blocks.iter().zip(&shape.can_return);
         for (block, _) in blocks.filter(|it| is_guarded || *it.1) {
             let is_guarded = is_guarded
@@ -327,7 +340,7 @@ impl<'p> Machine<'_, 'p> {
                             }
                             _ => false,
                         };
-                        if can_reach && self.effort.is_counted {
+                        if can_reach && self.effort.is_counted() {
                             self.assume_that(Assumption::BoundStays);
                         } else if can_reach {
                             footprint.opaque = footprint.opaque.or(Some(name));

@@ -2,17 +2,15 @@
 
 use prg_schema::facts::Op;
 
-use super::{Effort, Frame, Machine, State};
+use super::{Effort, Frame, Machine, State, Strategy};
 use crate::progress::flow::Slice;
 use crate::progress::logic::{Cell, Key, Linear, Terms};
 
 const TREND_EFFORT: Effort = Effort {
+    strategy: Strategy::Glance,
     n_paths: 1,
     n_callees: 0,
     n_steps: 1_000,
-    is_careful: false,
-    is_counted: false,
-    is_consuming: false,
 };
 
 /// The way that some writes move the cells that they write.
@@ -74,7 +72,7 @@ impl<'p> Machine<'_, 'p> {
             trend: Trend::Still,
             unjudged: None,
         });
-        let shape = self.shapes.of(&unit.method);
+        let shape = self.prover.shape(&unit.method);
         let wanted = Slice::filled(&unit.method, true);
         let frame = Frame {
             is_guarded,

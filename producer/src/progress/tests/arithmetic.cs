@@ -58,6 +58,27 @@ class Arithmetic
         while (i < n) if (i % 2 == 0) i++; else n--; // by n - i
     }
 
+    unsafe void Pointers(char* p, char* end)
+    {
+        for (char* q = p; q < end; q++) *q = ' '; // by end - q
+        for (char* q = p; q != end; q += 2) Use(0); // unproved
+        for (char* q = p; (uint)(end - q) > 0; q += 2) Use(0); // unproved
+        for (char* q = p; q > end; q++) Use(0); // unproved
+    }
+
+    void Steps(int left, int step, Random random)
+    {
+        for (int n = left; n > 0; n -= step) if (step <= 0) ThrowBadStep(); // by n
+        for (int n = left; n > 0; n -= step) if (step <= 0) ThrowUnlessLenient(); // unproved
+        for (int n = left; n > 0; n -= random.Next(1, 9)) Use(n); // by n
+        for (int n = left; n > 0; n -= random.Next(9)) Use(n); // unproved
+    }
+
+    static bool isLenient;
+    static void Throw(string why) => throw new FormatException(why);
+    static void ThrowBadStep() => Throw("step");
+    static void ThrowUnlessLenient() { if (!isLenient) ThrowBadStep(); }
+
     int Search(int[] a, int wanted)
     {
         int low = 0, high = a.Length - 1;

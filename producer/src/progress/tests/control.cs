@@ -16,7 +16,7 @@ class Control
 
     void Lines(StreamReader reader)
     {
-        while (!reader.EndOfStream) reader.ReadLine(); // by reader.Stream.Length - reader.Stream.Position
+        while (!reader.EndOfStream) reader.ReadLine(); // by reader.Stream.Length + reader.Buffered - reader.Stream.Position
     }
 
     void Flag(int n)
@@ -30,7 +30,7 @@ class Control
 
     void ReadAhead(TextReader reader)
     {
-        for (string line = reader.ReadLine(); line != null; line = reader.ReadLine()) Use(line); // by reader.Stream.Length - reader.Stream.Position
+        for (string line = reader.ReadLine(); line != null; line = reader.ReadLine()) Use(line); // by reader.Stream.Length + reader.Buffered - reader.Stream.Position
     }
 
     void Occurrences(string s)

@@ -1,6 +1,8 @@
 // Readers, which cannot go back, enumerators, which can, and chains of links.
 using System;
 using System.Collections.Generic;
+using System.Data.Common;
+using System.IO;
 using System.Xml;
 
 class Sources
@@ -17,6 +19,34 @@ class Sources
         while (xml.ReadToFollowing("a")) Log.Write(xml); // by xml.Left
         while (!xml.EOF) { xml.Close(); xml.Read(); }; // unproved
         while (!xml.EOF) try { xml.Read(); } catch (XmlException) { }; // unproved
+        while (!xml.EOF) { xml.Read(); xml.Close(); }; // unproved
+        while (!xml.EOF) { xml.Read(); try { xml.Read(); } catch (XmlException) { } }; // unproved
+        while (!xml.EOF) { xml.Read(); TryChild(xml); }; // unproved
+        for (;;) try { if (!xml.ReadToFollowing("a")) break; } catch (XmlException) { }; // unproved
+        while (!xml.EOF) xml.Skip(); // unproved
+        while (xml.NodeType != XmlNodeType.None) xml.Skip(); // by xml.Left
+        while (xml.MoveToNextAttribute()) Log.Write(xml.Name); // by xml.AttributesLeft
+        while (xml.MoveToNextAttribute()) xml.ReadString(); // unproved
+        while (xml.ReadAttributeValue()) Log.Write(xml.Name); // by xml.PartsLeft
+    }
+
+    void Rows(DbCommand command)
+    {
+        var rows = command.ExecuteReader();
+        while (rows.Read()) try { Log.Write(rows); } catch (Exception) { }; // by rows.Left
+    }
+
+    void Texts(StreamReader text, Stream bytes)
+    {
+        while (!text.EndOfStream) text.BaseStream.ReadByte(); // unproved
+        var made = new StreamReader(bytes);
+        while (made.Peek() >= 0) bytes.ReadByte(); // unproved
+    }
+
+    void Nodes(LinkedList<int> list, LinkedListNode<int> node)
+    {
+        for (var it = node; it != null; it = it.Next) Log.Write(0); // by it.ToLast
+        for (var it = node; it != null; it = it.Next) list.AddLast(0); // unproved
     }
 
     void Enumerators(IEnumerator<int> items)
@@ -39,6 +69,7 @@ class Sources
 
     static void Child(XmlReader xml) { xml.ReadStartElement(); Log.Write(xml); }
     static void ChildIfKnown(XmlReader xml) { if (xml.IsStartElement("a")) Child(xml); }
+    static void TryChild(XmlReader xml) { try { Child(xml); } catch (XmlException) { } }
     static void Again(IEnumerator<int> items) => items.Reset();
     static void Later(IEnumerator<int> items) { Log.Write(0); Again(items); }
 
@@ -81,5 +112,19 @@ class Sources
     {
         public readonly Knot Next;
         public Knot(Knot next) { Next = next ?? this; }
+    }
+}
+
+namespace System.Own
+{
+    class Scope
+    {
+        readonly Scope outer;
+        Scope(Scope outer) { this.outer = outer; }
+
+        static void Climb(Scope scope)
+        {
+            while (scope != null) scope = scope.outer; // by depth(scope)
+        }
     }
 }

@@ -258,7 +258,9 @@ impl<'p> Machine<'p> {
             is_tested_low: false,
         });
         self.path.opens[id as usize].binding = Some(Value::Int(term));
+        // A stem may leave a model in any of its modes, as a new reader is on no node.
         if let Some(Key::Field(field)) = home
+            && !(self.starts_at_head() && members.is_some())
             && let Some(range) = self.library.field_hints(field).entry_range.clone()
         {
             self.insist(Condition::inside(
