@@ -22,7 +22,10 @@ use crate::search;
 /// What each thread needs: lowering and the search recurse as deep as the source nests.
 pub const STACK_BYTES: usize = 128 << 20;
 
-/// After so many members the units are freed, so that they never outweigh the source text.
+/// The units of so many members take about a gigabyte. A run of no more keeps them all, since
+/// freeing them and lowering the common callees again costs a twentieth of its time.
+const MAX_MEMBERS_KEPT: usize = 30_000;
+/// A larger run frees its units after so many members, so that they never outweigh its source text.
 const MEMBERS_PER_BATCH: usize = 4_000;
 
 /// What a run covers beyond the default.
@@ -75,7 +78,13 @@ pub fn analyse(
     on_member: impl Fn() + Sync,
 ) -> Analysis {
     let mut analysis = Analysis::default();
-    let mut batches = members.chunks(MEMBERS_PER_BATCH).peekable();
+    let is_large = members.len() > MAX_MEMBERS_KEPT;
+    let batch_size = if is_large {
+        MEMBERS_PER_BATCH
+    } else {
+        MAX_MEMBERS_KEPT
+    };
+    let mut batches = members.chunks(batch_size).peekable();
     while let Some(batch) = batches.next() {
         let judge = Judge {
             subject,

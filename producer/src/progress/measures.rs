@@ -101,12 +101,10 @@ pub fn rank(
 ) -> Option<Candidates> {
     if let ([point], [candidates]) = (points, &mut candidates[..]) {
         let mut n_falls = |measure: &Linear| {
-            let falls = |step: &&Step<'_>| {
-                let [before, after] =
-                    [step.before, step.after].map(|it| value(terms, *point, measure, it));
-                change(terms, step.known, before, after) == Change::Falls
-            };
-            steps.iter().filter(falls).count()
+            steps
+                .iter()
+                .filter(|step| falls(terms, *point, step, measure))
+                .count()
         };
         // Nearly always one measure does it, and its matrices need not be built.
         let mut falling = Vec::new();
@@ -138,6 +136,12 @@ pub fn rank(
                 .collect()
         });
     Some(chosen.collect())
+}
+
+/// Whether a step from a point to itself lowers the measure.
+pub fn falls(terms: &mut Terms<'_>, point: Point<'_>, step: &Step<'_>, measure: &Linear) -> bool {
+    let [before, after] = [step.before, step.after].map(|it| value(terms, point, measure, it));
+    change(terms, step.known, before, after) == Change::Falls
 }
 
 /// What a step passes on as a measure is a candidate too, though it may never be tested there.

@@ -4,9 +4,9 @@ use prg_schema::facts::{Effect, IntType, Local, Op, Type};
 use prg_schema::program::POINTER_STORE;
 
 use crate::progress::flow::Cycle;
-use crate::progress::logic::{Atom, Cell, Key, Linear, NULL, Source};
+use crate::progress::logic::{Atom, Cell, Key, Linear, NULL, Source, Terms};
 use crate::progress::machine::{Exhausted, Frame, Induction, Machine, State};
-use crate::progress::measures::{Point, Step, add_untested, candidates, rank};
+use crate::progress::measures::{Point, Step, add_untested, candidates, falls, rank};
 use crate::progress::words::Words;
 use crate::progress::{Proof, Summary, explain};
 
@@ -249,25 +249,38 @@ impl<'a, 'p> Attempt<'a, 'p> {
     /// progress, as when a flag ends the loop a pass later; or the second, as when the first has
     /// made the test that the second relies on; or the two together.
     fn rank_pairs(&mut self) -> Result<Option<Vec<Linear>>, Exhausted> {
+        let Induction { scope, head, .. } = &self.induction;
+        let points = [Point { scope, state: head }];
+        let lowers_any = |terms: &mut Terms<'_>, step: Step<'_>| {
+            self.candidates
+                .iter()
+                .any(|it| falls(terms, points[0], &step, it))
+        };
+        // A pass that lowers nothing by itself is the likeliest to end the attempt, so it goes first.
+        let mut middles: Vec<&State> = self.ends.iter().collect();
+        middles.sort_by_cached_key(|it| lowers_any(&mut self.machine.terms, step(head, it, it)));
         let mut pairs = Vec::new();
-        for middle in &self.ends {
+        for middle in middles {
             // A pass that has consumed needs no second.
-            if self.machine.has_consumed(&self.induction.head, middle) {
+            if self.machine.has_consumed(head, middle) {
                 pairs.push((middle, middle.clone()));
                 continue;
             }
             let mut pass = self.machine.pass(&self.frame, self.cycle, middle.clone())?;
-            pairs.extend(
-                pass.take(self.cycle.head)
-                    .into_iter()
-                    .map(|end| (middle, end)),
-            );
+            for end in pass.take(self.cycle.head) {
+                let spans = [(head, middle), (middle, &end), (head, &end)];
+                if !spans
+                    .iter()
+                    .any(|(from, to)| lowers_any(&mut self.machine.terms, step(from, to, &end)))
+                {
+                    return Ok(None);
+                }
+                pairs.push((middle, end));
+            }
         }
         if pairs.is_empty() {
             return Ok(Some(Vec::new()));
         }
-        let Induction { scope, head, .. } = &self.induction;
-        let points = [Point { scope, state: head }];
         Ok([(0, 1), (1, 2), (0, 2)].into_iter().find_map(|(from, to)| {
             let steps = pairs.iter().map(|(middle, end)| {
                 let states = [head, *middle, end];

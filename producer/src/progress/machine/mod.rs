@@ -40,6 +40,7 @@ use trends::StoreLog;
 /// This many steps of the bounds search count as one operation.
 const SEARCH_STEPS_PER_STEP: usize = 3;
 const STEPS_WHEN_BLOCKED: usize = 400;
+const MAX_PATIENT_STEPS: usize = 8_000;
 const MAX_WATCHED: usize = 12;
 const NARROW_CALLEES: usize = 12;
 const PATIENCE: usize = 2;
@@ -268,26 +269,31 @@ impl<'a, 'p> Machine<'a, 'p> {
     fn spend(&mut self, n_steps: usize) -> Result<(), Exhausted> {
         self.n_steps += n_steps;
         let spent = self.n_steps + self.terms.effort.get() / SEARCH_STEPS_PER_STEP;
-        // Few proofs get past outside code that has reached a watched cell.
-        let is_blocked =
-            self.culprit.is_some() && self.effort.is_careful() && spent > STEPS_WHEN_BLOCKED;
-        let is_over = spent > self.effort.n_steps && spent > self.effort.n_steps * self.patience();
-        if is_over || is_blocked || self.is_hopeless {
+        if self.is_hopeless || (spent > STEPS_WHEN_BLOCKED && spent > self.budget()) {
             Err(Exhausted)
         } else {
             Ok(())
         }
     }
 
-    /// An attempt that sees a watched cell move, and no outside code reach one, gets more steps.
-    fn patience(&self) -> usize {
-        match self.effort.explores()
+    /// An attempt gets more or fewer steps as what it has seen makes a proof more or less likely.
+    fn budget(&self) -> usize {
+        let (effort, n_steps) = (self.effort, self.effort.n_steps);
+        if self.culprit.is_some() && effort.is_careful() {
+            // Outside code has reached a watched cell.
+            STEPS_WHEN_BLOCKED
+        } else if effort.explores()
+            && self.watched.len() < MAX_WATCHED
             && (self.has_moved_watched || self.had_moved_watched)
-            && self.culprit.is_none()
         {
-            true if self.is_narrow() => NARROW_PATIENCE,
-            true => PATIENCE,
-            false => 1,
+            let patience = if self.is_narrow() {
+                NARROW_PATIENCE
+            } else {
+                PATIENCE
+            };
+            (n_steps * patience).min(MAX_PATIENT_STEPS)
+        } else {
+            n_steps
         }
     }
 
