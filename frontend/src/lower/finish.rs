@@ -74,7 +74,7 @@ impl Lowerer<'_> {
                 Origin::Source
             },
             n_parameters: self.n_parameters,
-            locals: std::mem::take(&mut self.graph.locals),
+            locals: self.graph.locals.to_vec(),
             blocks: blocks
                 .map(|draft| Block {
                     // Units stay until the run ends, and spare capacity would be most of them.

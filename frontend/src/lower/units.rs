@@ -18,8 +18,8 @@ pub(crate) const NESTED_MARKER: &str = "#in:";
 
 /// The code's own unit, then those of its nested functions, and the marks of each.
 pub(crate) struct Lowered {
-    pub units: Vec<Unit>,
-    pub marks: Vec<Marks>,
+    pub units: Box<[Unit]>,
+    pub marks: Box<[Marks]>,
 }
 
 pub(crate) fn lower_code(
@@ -62,8 +62,11 @@ pub(crate) fn lower_code(
         units.push(lowerer.finish(lowerer.function_handle(function), Some(place))?);
         function += 1;
     }
-    let (units, marks) = units.into_iter().unzip();
-    Ok(Lowered { units, marks })
+    let (units, marks): (Vec<_>, Vec<_>) = units.into_iter().unzip();
+    Ok(Lowered {
+        units: units.into(),
+        marks: marks.into(),
+    })
 }
 
 /// The unit of code that did not parse: it takes the right parameters, and may do anything.

@@ -1,16 +1,16 @@
 //! C# sources as a [`Program`]: each unit is lowered when it is first asked for.
 
 mod classes;
+mod export;
 mod reach;
 mod usage;
 
-use std::collections::BTreeMap;
 use std::mem::take;
 
 use prg_schema::certificate::Head;
 use prg_schema::digest::Digest;
-use prg_schema::facts::{Class, Facts, Name, Op, Type};
-use prg_schema::program::{ANY_CLASS, Callers, FieldHints, Program, Reach, Unit};
+use prg_schema::facts::{Class, Name};
+use prg_schema::program::{Callers, FieldHints, Program, Reach, Unit};
 use prg_schema::report::SkipReason;
 use prg_schema::source::MethodSource;
 use rayon::prelude::*;
@@ -125,64 +125,6 @@ impl CSharpProgram {
                     .map(move |part| CodeId { member, part })
             })
             .collect()
-    }
-
-    /// Every unit of the analysed code, with all that those name.
-    pub fn all_facts(&self) -> Facts {
-        let code = self.all_code();
-        let mut pending: Vec<&Unit> = code
-            .par_iter()
-            .flat_map_iter(|&code| self.units_of(code).unwrap_or_default())
-            .collect();
-        let (mut methods, mut class_names) = (BTreeMap::new(), Vec::new());
-        while let Some(Unit { method, .. }) = pending.pop() {
-            if methods.insert(&method.name, method).is_some() {
-                continue;
-            }
-            class_names.extend(method.locals.iter().filter_map(|ty| {
-                if let Type::Ref(class) = ty {
-                    Some(class.clone())
-                } else {
-                    None
-                }
-            }));
-            for op in method.blocks.iter().flat_map(|block| &block.ops) {
-                match op {
-                    Op::Call(_, callee, _) if !methods.contains_key(callee) => {
-                        pending.extend(self.method(callee))
-                    }
-                    Op::Is(_, _, class)
-                    | Op::New(_, class)
-                    | Op::NewArray(_, class, ..)
-                    | Op::NewText(_, class, _)
-                    | Op::Require(_, class) => {
-                        class_names.push(class.clone());
-                    }
-                    _ => {}
-                }
-            }
-        }
-        // A witness can hold an object of any class that a named one stands for.
-        let symbols = self.symbols();
-        class_names.extend(symbols.types().map(|id| symbols.type_handle(id).clone()));
-        class_names.push(ANY_CLASS.into());
-        let mut classes = BTreeMap::new();
-        while let Some(name) = class_names.pop() {
-            if let (false, Some(class)) = (classes.contains_key(&name), self.class(&name)) {
-                class_names.extend(
-                    class
-                        .supertypes
-                        .iter()
-                        .cloned()
-                        .chain(self.classes_of(&name)),
-                );
-                classes.insert(name, class.clone());
-            }
-        }
-        Facts {
-            methods: methods.into_values().cloned().collect(),
-            classes: classes.into_values().collect(),
-        }
     }
 
     fn lowered(&self, code: CodeId) -> Result<&Lowered, SkipReason> {
