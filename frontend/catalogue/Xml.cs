@@ -327,6 +327,7 @@ namespace System.Xml
 
         // A closed reader reads nothing, and yet is not at its end.
         public void Close() { Intrinsic.Expect(false); left = Intrinsic.Unknown<int>(); }
+        public void Dispose() { Intrinsic.Expect(false); left = Intrinsic.Unknown<int>(); }
 
         public async Task<bool> ReadAsync() => Read();
         public async Task SkipAsync() => Skip();

@@ -20,6 +20,8 @@ class Sources
         while (!xml.EOF) { xml.Close(); xml.Read(); }; // unproved
         while (!xml.EOF) try { xml.Read(); } catch (XmlException) { }; // unproved
         while (!xml.EOF) { xml.Read(); xml.Close(); }; // unproved
+        while (!xml.EOF) { xml.Read(); xml.Dispose(); }; // unproved
+        while (!xml.EOF) { using (xml) xml.Read(); }; // unproved
         while (!xml.EOF) { xml.Read(); try { xml.Read(); } catch (XmlException) { } }; // unproved
         while (!xml.EOF) { xml.Read(); TryChild(xml); }; // unproved
         for (;;) try { if (!xml.ReadToFollowing("a")) break; } catch (XmlException) { }; // unproved
