@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use prg_schema::certificate::Outcome;
 use prg_schema::facts::{IntType, Name, Op, Type};
 
-use super::logic::{Atom, Condition, Key, Linear, NULL, Source, Terms};
+use super::logic::{Condition, Key, Linear, NULL, Source, Terms};
 use super::machine::{Frame, Machine, Scope, State};
 use super::words::Words;
 use super::{Advance, Assumption, Summary};
@@ -14,11 +14,7 @@ use super::{Advance, Assumption, Summary};
 pub fn assumptions(machine: &Machine<'_, '_>, measures: &[Linear]) -> Vec<Assumption> {
     let terms = &machine.terms;
     let mut all = machine.assumptions.borrow().clone();
-    let keys: Vec<Key> = measures
-        .iter()
-        .flat_map(Linear::atoms)
-        .flat_map(|it| heap_keys(terms, it))
-        .collect();
+    let keys: Vec<Key> = heap_keys(terms, measures).collect();
     if keys.is_empty() && machine.watched.is_empty() {
         all.remove(&Assumption::ObjectsAreDistinct);
     } else {
@@ -43,14 +39,15 @@ pub fn assumptions(machine: &Machine<'_, '_>, measures: &[Linear]) -> Vec<Assump
     all.into_iter().collect()
 }
 
-/// The keys of the heap cells that are read on the way to a value.
-fn heap_keys(terms: &Terms<'_>, atom: Atom) -> impl Iterator<Item = Key> {
-    let atom = if let Source::Length(object) = terms.source(atom) {
-        object
-    } else {
-        atom
-    };
-    terms.lineage(atom).filter_map(|it| match terms.source(it) {
+/// The keys of the heap cells that are read on the way to these values.
+pub fn heap_keys(terms: &Terms<'_>, measures: &[Linear]) -> impl Iterator<Item = Key> {
+    let atoms = measures.iter().flat_map(Linear::atoms);
+    let objects = atoms.map(|atom| match terms.source(atom) {
+        Source::Length(object) => object,
+        _ => atom,
+    });
+    let origins = objects.flat_map(|it| terms.lineage(it));
+    origins.filter_map(|it| match terms.source(it) {
         Source::Read(cell, _) | Source::Start(cell) if !cell.key.is_private() => Some(cell.key),
         _ => None,
     })
@@ -71,7 +68,11 @@ pub fn summaries<'p>(
         };
         // No callee can move a plain local.
         let movable = |measure: &Linear| {
-            let is_in_heap = |atom| heap_keys(&machine.terms, atom).next().is_some();
+            let is_in_heap = |atom| {
+                heap_keys(&machine.terms, &[Linear::from(atom)])
+                    .next()
+                    .is_some()
+            };
             let part = measure.form().map(|it| {
                 Some(if is_in_heap(it) {
                     it.into()

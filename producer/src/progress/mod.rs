@@ -4,6 +4,7 @@
 //! states. `loops` and `recursion` use it to get the steps from head to head, `measures` turns those
 //! into matrices, and `size_change` decides. docs/progress.md describes the whole.
 
+mod catchers;
 mod explain;
 mod flow;
 mod links;

@@ -54,6 +54,11 @@ impl Shape {
         }
     }
 
+    /// For each block, whether it is this one or leads to it.
+    pub fn leading_to(&self, block: BlockId) -> Vec<bool> {
+        reaching(&self.predecessors, vec![block], |_| true)
+    }
+
     pub fn order(&self, method: &Method) -> Option<&[Node]> {
         let all = || {
             order(

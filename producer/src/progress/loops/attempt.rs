@@ -203,6 +203,13 @@ impl<'a, 'p> Attempt<'a, 'p> {
             && !ops.any(is_unsteady)
     }
 
+    /// Whether a measure counts on a reader that may have thrown before the loop.
+    pub fn may_start_broken(&self, measures: &[Linear]) -> bool {
+        let Machine { prover, terms, .. } = &self.machine;
+        explain::heap_keys(terms, measures).any(|key| self.machine.can_break(key))
+            && prover.catches_before(self.frame.method(), self.cycle)
+    }
+
     fn establish(&mut self) -> Result<(), Exhausted> {
         self.machine.consulted.clear();
         self.machine.culprit = None;

@@ -163,6 +163,7 @@ impl<'p> Subject<'_, 'p> {
         match (&outcome, counter) {
             // The attempt took the loop to be counted, and did not bear that out.
             (_, None) if is_provisional => {}
+            (Ok(Some(measures)), _) if attempt.may_start_broken(measures) => {}
             (Ok(Some(measures)), _) => return Ok(attempt.proof(measures)),
             (Ok(None), Some(counter)) if is_provisional && attempt.bound_stays(counter) => {
                 attempt.machine.assume_that(Assumption::BoundStays);

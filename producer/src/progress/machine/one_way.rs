@@ -3,23 +3,26 @@
 //! A path that has lowered one is *discharged*: it is followed no further, and one state that says
 //! nothing else stands for all the ways in which it may come back to the head.
 
-use prg_schema::facts::{Block, Method, Op, Operand, Place};
+use prg_schema::facts::{Op, Place};
 use smallvec::SmallVec;
 
 use super::cycles::assigned_locals;
 use super::trends::Trend;
 use super::{Frame, Machine, State};
-use crate::progress::flow::{Cycle, local_of};
-use crate::progress::logic::{Cell, Linear};
-use crate::progress::{Assumption, Prover};
+use crate::progress::Assumption;
+use crate::progress::flow::Cycle;
+use crate::progress::logic::{Cell, Key, Linear};
 
 /// The budget of an attempt that has met a path on which the source may not be read.
 const STEPS_IN_DOUBT: usize = 2_000;
-const MAX_CATCHER_DEPTH: usize = 3;
 
 impl<'p> Machine<'_, 'p> {
     pub(super) fn only_falls(&self, cell: Cell) -> bool {
         self.terms.is_contract(cell.key) && self.hints(cell.key).only_falls
+    }
+
+    pub fn can_break(&self, key: Key) -> bool {
+        self.hints(key).can_break
     }
 
     pub(super) fn sources(&self) -> SmallVec<[Cell; 2]> {
@@ -35,14 +38,9 @@ impl<'p> Machine<'_, 'p> {
     /// does, or it or a helper goes on after an exception, which may be the source's own.
     pub fn may_break_a_source(&mut self, frame: &Frame<'_, 'p>, cycle: &Cycle) -> bool {
         let method = frame.method();
-        let blocks = || cycle.blocks.iter().map(|&it| &method.blocks[it as usize]);
         let prover = self.prover;
-        let resumes = || {
-            blocks().any(|it| it.handler.is_some_and(|it| cycle.contains(it.0)))
-                || blocks().any(|it| prover.calls_a_catcher(method, it, MAX_CATCHER_DEPTH))
-        };
         self.sources().into_iter().any(|source| {
-            (self.hints(source.key).can_break && resumes())
+            (self.can_break(source.key) && prover.catches_within(method, cycle))
                 || cycle.ops(method).any(|op| {
                     matches!(op, Op::Call(_, callee, _) if self.is_catalogue(callee) && self.may_raise(callee, source))
                 })
@@ -155,40 +153,5 @@ impl<'p> Machine<'_, 'p> {
 
     fn drop_since_head(&self, source: Cell, value: Linear) -> Option<Linear> {
         self.heads.first()?.get(source)?.minus(&value)
-    }
-}
-
-impl Prover<'_> {
-    /// Whether the block hands a reader to a method that catches what the reader may throw.
-    fn calls_a_catcher(&self, method: &Method, block: &Block, depth: usize) -> bool {
-        block.ops.iter().any(|op| match op {
-            Op::Call(_, callee, operands) if depth > 0 && self.has_a_reader(method, operands) => {
-                let decide = || self.is_catcher(callee, depth - 1);
-                !self.program.is_catalogue(callee)
-                    && *self.catchers.get_or_make(&(callee.clone(), depth), decide)
-            }
-            _ => false,
-        })
-    }
-
-    fn is_catcher(&self, method: &str, depth: usize) -> bool {
-        let Some(method) = self.program.method(method).map(|it| &it.method) else {
-            return false;
-        };
-        let uses_a_reader = |op: &Op| matches!(op, Op::Call(_, _, operands) | Op::Outside(_, _, _, operands) if self.has_a_reader(method, operands));
-        let resumes = |block: &Block| {
-            block
-                .handler
-                .is_some_and(|it| self.shape(method).can_return[it.0 as usize])
-        };
-        method.blocks.iter().any(|block| {
-            (resumes(block) && block.ops.iter().any(uses_a_reader))
-                || self.calls_a_catcher(method, block, depth)
-        })
-    }
-
-    fn has_a_reader(&self, method: &Method, operands: &[Operand]) -> bool {
-        let mut locals = operands.iter().filter_map(local_of);
-        locals.any(|local| self.is_reader(&method.locals[local as usize]))
     }
 }

@@ -17,19 +17,58 @@ class Sources
         while (xml.IsStartElement()) Log.Write(xml); // unproved
         while (xml.Read()) xml = Log.Open(); // unproved
         while (xml.ReadToFollowing("a")) Log.Write(xml); // by xml.Left
-        while (!xml.EOF) { xml.Close(); xml.Read(); }; // unproved
-        while (!xml.EOF) try { xml.Read(); } catch (XmlException) { }; // unproved
-        while (!xml.EOF) { xml.Read(); xml.Close(); }; // unproved
-        while (!xml.EOF) { xml.Read(); xml.Dispose(); }; // unproved
-        while (!xml.EOF) { using (xml) xml.Read(); }; // unproved
-        while (!xml.EOF) { xml.Read(); try { xml.Read(); } catch (XmlException) { } }; // unproved
-        while (!xml.EOF) { xml.Read(); TryChild(xml); }; // unproved
-        for (;;) try { if (!xml.ReadToFollowing("a")) break; } catch (XmlException) { }; // unproved
         while (!xml.EOF) xml.Skip(); // unproved
         while (xml.NodeType != XmlNodeType.None) xml.Skip(); // by xml.Left
         while (xml.MoveToNextAttribute()) Log.Write(xml.Name); // by xml.AttributesLeft
         while (xml.MoveToNextAttribute()) xml.ReadString(); // unproved
         while (xml.ReadAttributeValue()) Log.Write(xml.Name); // by xml.PartsLeft
+    }
+
+    // Each has a method of its own, since a reader that may have broken stays so.
+    void ClosesFirst(XmlReader xml) {
+        while (!xml.EOF) { xml.Close(); xml.Read(); }; // unproved
+    }
+    void Catches(XmlReader xml) {
+        while (!xml.EOF) try { xml.Read(); } catch (XmlException) { }; // unproved
+    }
+    void ClosesLast(XmlReader xml) {
+        while (!xml.EOF) { xml.Read(); xml.Close(); }; // unproved
+    }
+    void Disposes(XmlReader xml) {
+        while (!xml.EOF) { xml.Read(); xml.Dispose(); }; // unproved
+    }
+    void Uses(XmlReader xml) {
+        while (!xml.EOF) { using (xml) xml.Read(); }; // unproved
+    }
+    void CatchesSecond(XmlReader xml) {
+        while (!xml.EOF) { xml.Read(); try { xml.Read(); } catch (XmlException) { } }; // unproved
+    }
+    void HelperCatches(XmlReader xml) {
+        while (!xml.EOF) { xml.Read(); TryChild(xml); }; // unproved
+    }
+    void CatchesInTest(XmlReader xml) {
+        for (;;) try { if (!xml.ReadToFollowing("a")) break; } catch (XmlException) { }; // unproved
+    }
+    void CaughtBefore(XmlReader xml) {
+        while (xml.Depth > 1) xml.Read(); // by xml.Left
+        try { xml.Read(); } catch (XmlException) { }
+        while (!xml.EOF) xml.Read(); // unproved
+        while (xml.MoveToNextAttribute()) Log.Write(0); // by xml.AttributesLeft
+    }
+    void HelperCaughtBefore(XmlReader xml) {
+        TryChild(xml);
+        while (xml.Depth > 0) xml.Read(); // unproved
+    }
+    void Retries(XmlReader xml) {
+        for (int i = 0; i < 3; i++) // by 3 - i
+            try {
+                while (!xml.EOF) xml.Read(); // unproved
+            } catch (XmlException) { }
+    }
+    void CatchesAfter(XmlReader xml) {
+        try {
+            while (!xml.EOF) xml.Read(); // by xml.Left
+        } catch (XmlException) { }
     }
 
     void Rows(DbCommand command)
