@@ -62,13 +62,14 @@ class Bench:
             sys.exit(f"{job.name}: exit {done.returncode}\n{done.stderr.decode(errors='replace')}")
         return elapsed
 
-    def measure(self, jobs: list[Job], rounds: int, gnu_time: str) -> None:
+    def measure(self, jobs: list[Job], rounds: int, pause: float, gnu_time: str) -> None:
         record = self.scratch / "peak"
         for job in jobs:
             self.run(job, gnu_time, "--format=%M", f"--output={record}")
             job.peak_mib = int(record.read_text().split()[-1]) / 1024
         for _ in range(rounds):
             for job in jobs:
+                time.sleep(pause)
                 job.seconds.append(self.run(job))
 
     def report(self, size: str, path: Path) -> Any:
@@ -145,6 +146,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="a folder of C# sources")
     parser.add_argument("baseline", nargs="?", help="a command, which gets the corpus as argument")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--pause", type=float, default=0, help="seconds to wait before each run")
     parser.add_argument("--whole-run", action="store_true", help="time no other interface")
     parser.add_argument("--bin", type=Path, default=Path(__file__).parents[1] / "target/release")
     options = parser.parse_args()
@@ -161,7 +163,7 @@ def main() -> None:
             jobs.append(Job("baseline", [Path(found).absolute(), *arguments, bench.corpus], 0))
         if not options.whole_run:
             jobs += bench.other_jobs(report)
-        bench.measure(jobs, options.rounds, gnu_time)
+        bench.measure(jobs, options.rounds, options.pause, gnu_time)
 
     print_table(jobs)
     if options.baseline:

@@ -23,6 +23,14 @@ impl<K: Eq + Hash, V> Memo<K, V> {
         self.0.get(key)?.get()
     }
 
+    pub fn len(&self) -> usize {
+        self.0.read_only_view().len()
+    }
+
+    pub fn remove(&mut self, key: &K) -> Option<V> {
+        self.0.remove(key)?.into_inner()
+    }
+
     /// Computes the entry unless some thread has. The computation must not ask for the same key.
     pub fn get_or_init(&self, key: K, compute: impl FnOnce() -> V) -> &V {
         self.0.insert(key, |_| Box::default()).get_or_init(compute)

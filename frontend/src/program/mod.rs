@@ -24,6 +24,8 @@ use crate::memo::Memo;
 use crate::symbols::{CodeId, Symbols};
 use crate::syntax::{LoopSite, Modifiers};
 
+const MAX_CALLEES_KEPT: usize = 12_000;
+
 pub struct CSharpProgram {
     pub sources: Sources,
     /// The code whose tokens allow that it is recursive.
@@ -101,11 +103,15 @@ impl CSharpProgram {
         Ok(&self.lowered(code)?.units)
     }
 
-    /// Frees the units. Each is lowered again if it is asked for.
-    pub fn forget_units(&mut self) {
-        let units = (take(&mut self.lowered), take(&mut self.by_name));
+    /// Frees the units of these sites. Their callees stay, unless they have grown too many, since
+    /// other code is likely to call them too. Each unit is lowered again if it is asked for.
+    pub fn forget_units(&mut self, sites: &[usize]) {
+        let code = sites.iter().filter_map(|&it| self.sources.sites[it].code);
+        let own: Vec<_> = code.filter_map(|it| self.lowered.remove(&it)).collect();
+        let callees = (self.lowered.len() > MAX_CALLEES_KEPT)
+            .then(|| (take(&mut self.lowered), take(&mut self.by_name)));
         // The other threads need not wait while so many small allocations are freed.
-        rayon::spawn(move || drop(units));
+        rayon::spawn(move || drop((own, callees)));
     }
 
     /// Every piece of code in the analysed sources.

@@ -22,11 +22,11 @@ use crate::search;
 /// What each thread needs: lowering and the search recurse as deep as the source nests.
 pub const STACK_BYTES: usize = 128 << 20;
 
-/// The units of so many members take about a gigabyte. A run of no more keeps them all, since
-/// freeing them and lowering the common callees again costs a twentieth of its time.
+/// A run of so many members takes about 1.5 GB. One of no more keeps all its units, since freeing
+/// them and lowering some again costs a twentieth of its time.
 const MAX_MEMBERS_KEPT: usize = 30_000;
-/// A larger run frees its units after so many members, so that they never outweigh its source text.
-const MEMBERS_PER_BATCH: usize = 4_000;
+/// A larger run frees units after so many members, so that they never outweigh its source text.
+const MEMBERS_PER_BATCH: usize = 2_500;
 
 /// What a run covers beyond the default.
 #[derive(Clone, Copy, Default)]
@@ -78,11 +78,9 @@ pub fn analyse(
     on_member: impl Fn() + Sync,
 ) -> Analysis {
     let mut analysis = Analysis::default();
-    let is_large = members.len() > MAX_MEMBERS_KEPT;
-    let batch_size = if is_large {
-        MEMBERS_PER_BATCH
-    } else {
-        MAX_MEMBERS_KEPT
+    let batch_size = match members.len() {
+        ..=MAX_MEMBERS_KEPT => MAX_MEMBERS_KEPT,
+        _ => MEMBERS_PER_BATCH,
     };
     let mut batches = members.chunks(batch_size).peekable();
     while let Some(batch) = batches.next() {
@@ -104,7 +102,7 @@ pub fn analyse(
         }
         if batches.peek().is_some() {
             drop(judge);
-            subject.forget_units();
+            subject.forget_units(batch);
         } else {
             // Its caches are many small allocations, and the process is about to end.
             std::mem::forget(judge);

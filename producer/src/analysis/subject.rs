@@ -23,8 +23,8 @@ pub trait Subject: Send + Sync {
     /// Its loops, and its methods that may be recursive. Adds a problem if it does not parse.
     fn sites(&self, member: usize, problems: &mut Vec<Problem>) -> Vec<Site>;
 
-    /// Frees what can be worked out again.
-    fn forget_units(&mut self) {}
+    /// Frees what these members needed, as far as it can be worked out again.
+    fn forget_units(&mut self, _members: &[usize]) {}
 
     /// The folder that paths are relative to.
     fn root(&self) -> &Path;

@@ -69,7 +69,10 @@ fn analysis_on_demand_gives_the_same_report_as_after_lowering_everything() {
     pool.build().unwrap().install(|| {
         let on_demand = report(&mut lazy, members.clone());
         assert!(!on_demand.findings.is_empty());
-        assert!(on_demand == report(&mut eager, members.rev()));
+        assert!(on_demand == report(&mut eager, members.clone().rev()));
+
+        lazy.forget_units(&members.clone().step_by(2).collect::<Vec<_>>());
+        assert!(on_demand == report(&mut lazy, members));
     });
 }
 

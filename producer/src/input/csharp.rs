@@ -119,8 +119,8 @@ impl Subject for CSharp {
         all
     }
 
-    fn forget_units(&mut self) {
-        self.program.forget_units();
+    fn forget_units(&mut self, members: &[usize]) {
+        self.program.forget_units(members);
     }
 
     fn root(&self) -> &Path {
