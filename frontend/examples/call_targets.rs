@@ -80,7 +80,7 @@ fn targets(program: &dyn Program, callee: &str) -> Vec<String> {
 }
 
 fn callees(method: &Method) -> impl Iterator<Item = &str> {
-    let ops = method.blocks.iter().flat_map(|block| &block.ops);
+    let ops = method.ops();
     ops.filter_map(|op| match op {
         Op::Call(_, callee, _) => Some(&**callee),
         _ => None,

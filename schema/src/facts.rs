@@ -248,6 +248,12 @@ pub enum Direction {
     Change,
 }
 
+impl Method {
+    pub fn ops(&self) -> impl Iterator<Item = &Op> {
+        self.blocks.iter().flat_map(|block| &block.ops)
+    }
+}
+
 impl IntType {
     pub fn range(self) -> RangeInclusive<i128> {
         match self {

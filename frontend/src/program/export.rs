@@ -35,7 +35,7 @@ impl CSharpProgram {
             if methods.insert(&method.name, method).is_some() {
                 continue;
             }
-            for op in method.blocks.iter().flat_map(|block| &block.ops) {
+            for op in method.ops() {
                 if let Op::Call(_, callee, _) = op
                     && !methods.contains_key(callee)
                 {
@@ -65,7 +65,7 @@ fn class_names(method: &Method) -> impl Iterator<Item = &Name> {
         Type::Ref(class) => Some(class),
         _ => None,
     });
-    let ops = method.blocks.iter().flat_map(|block| &block.ops);
+    let ops = method.ops();
     of_locals.chain(ops.filter_map(|op| match op {
         Op::Is(_, _, class)
         | Op::New(_, class)

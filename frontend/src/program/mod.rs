@@ -233,10 +233,12 @@ impl Program for CSharpProgram {
 
     fn is_one_way(&self, class: &str) -> bool {
         *self.one_way.get_or_init_named(class, || {
+            if self.symbols().catalogue_type(class).is_none() {
+                return false;
+            }
             let supertypes = self.class(class).into_iter().flat_map(|it| &it.supertypes);
             let mut names = supertypes.map(|it| &**it).chain([class]);
-            self.symbols().catalogue_type(class).is_some()
-                && names.any(|name| classes::has_attribute(self.symbols(), name, "OneWay"))
+            names.any(|name| classes::has_attribute(self.symbols(), name, "OneWay"))
         })
     }
 

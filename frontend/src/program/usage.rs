@@ -16,7 +16,7 @@ const MAX_MENTIONS: usize = 12;
 pub(super) fn callers(program: &CSharpProgram, method: &str) -> Option<Callers> {
     let (symbols, code) = (program.symbols(), program.code_named(method)?);
     let calls = |unit: &&Unit| {
-        let mut ops = unit.method.blocks.iter().flat_map(|block| &block.ops);
+        let mut ops = unit.method.ops();
         ops.any(|op| matches!(op, Op::Call(_, callee, _) if &**callee == method))
     };
     let member = symbols.member(code.member);

@@ -14,19 +14,14 @@ fn uses(unit: &Unit) -> String {
             .find(|named| Operand::Local(named.0) == *operand);
         named.map_or("_", |named| &*named.1)
     };
-    let uses = unit
-        .method
-        .blocks
-        .iter()
-        .flat_map(|block| &block.ops)
-        .filter_map(|op| match op {
-            Op::Outside(_, effect, what, handed) => Some(format!(
-                "{effect:?} {what} [{}]",
-                handed.iter().map(name).collect::<Vec<_>>().join(" ")
-            )),
-            Op::Call(_, callee, _) => Some(callee.to_string()),
-            _ => None,
-        });
+    let uses = unit.method.ops().filter_map(|op| match op {
+        Op::Outside(_, effect, what, handed) => Some(format!(
+            "{effect:?} {what} [{}]",
+            handed.iter().map(name).collect::<Vec<_>>().join(" ")
+        )),
+        Op::Call(_, callee, _) => Some(callee.to_string()),
+        _ => None,
+    });
     uses.collect::<Vec<_>>().join("; ")
 }
 

@@ -59,7 +59,7 @@ fn models_are_well_formed_and_use_only_what_they_declare() {
     }) {
         let method = &program.units_of(code).unwrap()[0].method;
         found.extend(faults(&program, method));
-        for op in method.blocks.iter().flat_map(|block| &block.ops) {
+        for op in method.ops() {
             if let Op::Outside(_, _, name, _) = op
                 && !declared.contains(&**name)
                 && &**name != "default"

@@ -14,7 +14,7 @@ pub fn leads_to_older(program: &dyn Program, field: &str) -> bool {
         let Some(unit) = program.method(writer) else {
             return false;
         };
-        ops(&unit.method).all(|op| match op {
+        unit.method.ops().all(|op| match op {
             Op::Store(Place::Field(_, name), Operand::Null) if **name == *field => true,
             Op::Store(Place::Field(holder, name), value) if **name == *field => {
                 unit.hints.is_constructor
@@ -51,9 +51,5 @@ fn is_argument(method: &Method, value: Operand, n_copies: usize) -> bool {
             .iter()
             .any(|it| it.handler.is_some_and(|it| it.1 == local))
     };
-    local != 0 && !is_caught(local) && ops(method).all(keeps_it_so)
-}
-
-fn ops(method: &Method) -> impl Iterator<Item = &Op> {
-    method.blocks.iter().flat_map(|block| &block.ops)
+    local != 0 && !is_caught(local) && method.ops().all(keeps_it_so)
 }

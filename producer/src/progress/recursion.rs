@@ -231,7 +231,7 @@ fn numeric_tests<'p>(method: &'p Method, shape: &Shape) -> Slice<'p> {
     let blocks = 0..method.blocks.len() as BlockId;
     slice.add_comparisons(method, blocks.clone());
     slice.close(method, shape, blocks.clone());
-    for op in method.blocks.iter().flat_map(|block| &block.ops) {
+    for op in method.ops() {
         if let Op::Call(_, callee, arguments) = op
             && *callee == method.name
         {

@@ -60,13 +60,7 @@ fn steps_of(
         Type::Ref(class) => library.is_immutable(class),
         Type::Address | Type::Any => false,
     };
-    if can_come_round
-        || method
-            .blocks
-            .iter()
-            .flat_map(|block| &block.ops)
-            .any(is_addressed)
-    {
+    if can_come_round || method.ops().any(is_addressed) {
         return None;
     }
     let (mut direction, mut blocks) = (None, Vec::new());

@@ -39,7 +39,7 @@ pub fn input_parameters(machine: &Machine<'_>, callers: &[Start]) -> Vec<usize> 
         };
         let method = &library.unit(caller).method;
         let mut tables = Vec::new();
-        for op in method.blocks.iter().flat_map(|block| &block.ops) {
+        for op in method.ops() {
             match op {
                 Op::Load(local, Place::Field(_, field))
                     if matches!(method.locals[*local as usize], Type::Ref(_))

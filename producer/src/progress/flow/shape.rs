@@ -38,11 +38,7 @@ impl Shape {
             .filter(|it| matches!(it.1.exit, Exit::Return(_)));
         let is_closure = |op: &Op| matches!(op, Op::Outside(_, effect, name, _) if *effect == Effect::Anything || **name == *MAKE_DELEGATE);
         Self {
-            has_closures: method
-                .blocks
-                .iter()
-                .flat_map(|block| &block.ops)
-                .any(is_closure),
+            has_closures: method.ops().any(is_closure),
             can_return: reaching(&predecessors, returns.map(|it| it.0).collect(), |block| {
                 !is_dead_end(&method.blocks[block as usize], &never_returns)
             }),
@@ -138,10 +134,9 @@ fn live_locals(
 }
 
 fn local_keys(method: &Method) -> Vec<Key> {
-    let ops = || method.blocks.iter().flat_map(|block| &block.ops);
     let mut keys: Vec<Key> = (0..method.locals.len() as Local).map(Key::Local).collect();
     let mut is_kept = None;
-    for op in ops() {
+    for op in method.ops() {
         let Op::AddressOf(address, Place::Local(local)) = *op else {
             continue;
         };
@@ -159,7 +154,7 @@ fn local_keys(method: &Method) -> Vec<Key> {
 /// The locals whose value is copied, or goes to something that may hold on to it.
 fn kept_locals(method: &Method) -> Vec<bool> {
     let mut is_kept = vec![false; method.locals.len()];
-    for op in method.blocks.iter().flat_map(|block| &block.ops) {
+    for op in method.ops() {
         match op {
             Op::Store(_, Operand::Local(local)) => is_kept[*local as usize] = true,
             Op::Store(..) | Op::Load(..) | Op::Call(..) => {}

@@ -82,7 +82,7 @@ impl<'p> Machine<'_, 'p> {
         match op {
             Op::Call(_, callee, _) if depth > 0 && self.is_catalogue(callee) => {
                 self.open(callee).is_none_or(|unit| {
-                    let mut ops = unit.method.blocks.iter().flat_map(|block| &block.ops);
+                    let mut ops = unit.method.ops();
                     ops.any(|op| self.may_write(op, depth - 1))
                 })
             }

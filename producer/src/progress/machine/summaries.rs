@@ -371,7 +371,7 @@ impl<'p> Machine<'_, 'p> {
         let mut leads: Vec<bool> = (0..method.locals.len() as Local).map(is_handed).collect();
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
-            for op in method.blocks.iter().flat_map(|block| &block.ops) {
+            for op in method.ops() {
                 if let Some(local) = assigned(op)
                     && !leads[local as usize]
                     && self.gives_lead(method, op, &method.locals[local as usize], &leads)
